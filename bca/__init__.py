@@ -1,0 +1,1 @@
+"""The Biometric Certification Authority: keys, manifests, the service protocol and the log."""

@@ -1,0 +1,1 @@
+"""What every part shares: the error base, encrypted fields and the outbox."""

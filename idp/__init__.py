@@ -1,0 +1,1 @@
+"""The identity provider: accounts, OpenID Connect, voice steps and the portal."""

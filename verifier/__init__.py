@@ -1,0 +1,1 @@
+"""A certified voice service: the only store of readable voice data."""

@@ -1,0 +1,1 @@
+"""The speech engine. Never imports Django, and importing this package loads nothing heavy."""
