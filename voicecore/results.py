@@ -57,3 +57,23 @@ class CheckResult:
     outcome: Outcome
     reason: Reason | None = None  # None only on an accept.
     score: float | None = None  # Never leaves the verifier: feedback trains imitators.
+
+
+class SpoofRisk(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"  # Doubtful, and the check goes on.
+    HIGH = "high"  # Never accepted or enrolled.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Inspection:
+    """What can be said of a recording with no voiceprint."""
+
+    seconds: float
+    fault: Reason | None  # Why no speaker could be judged from it.
+    spoof: SpoofRisk
+    words: bool | None  # None when no text was given.
+
+    @property
+    def usable(self) -> bool:
+        return self.fault is None

@@ -1,0 +1,75 @@
+"""Each engine's identity, thresholds and measured error rates. Loads no speech library."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from voicecore.errors import ModelUnavailableError
+
+ENGINE_NAMES = ("neural", "builtin")
+MODELS = Path(__file__).parent / "models"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Measurement:
+    """Cross-validated figures for one corpus under one condition. Rates are fractions."""
+
+    corpus: str
+    condition: str
+    genuine_trials: int
+    impostor_trials: int
+    equal_error_rate: float
+    false_match_rate: float
+    false_non_match_rate: float  # Counts "cannot tell" too.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EnrolmentMeasurement:
+    corpus: str
+    speakers: int
+    failure_to_enrol_rate: float
+    mixed_takes_refused_rate: float  # Of enrolments in which one take is another person's.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Thresholds:
+    match: float  # For a recording against a voiceprint.
+    same_speaker: float  # For one part of an enrolment against the rest.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ModelCard:
+    engine: str
+    model_id: str  # Changes whenever old voiceprints stop being comparable.
+    wide: Thresholds
+    narrow: Thresholds  # For telephone-band audio.
+    false_match_rate: float  # The worst of the measurements.
+    false_non_match_rate: float  # On clean speech of the first corpus.
+    measured_on: str
+    measurements: tuple[Measurement, ...]
+    enrolments: tuple[EnrolmentMeasurement, ...]
+
+    @property
+    def threshold(self) -> float:
+        return self.wide.match
+
+    def thresholds(self, band: str) -> Thresholds:
+        return {"wide": self.wide, "narrow": self.narrow}[band]
+
+
+@cache
+def model_card(name: str) -> ModelCard:
+    if name not in ENGINE_NAMES:
+        raise ModelUnavailableError(f"The engine must be one of: {', '.join(ENGINE_NAMES)}.")
+    try:
+        fields = json.loads((MODELS / f"{name}.json").read_bytes())
+        return ModelCard(
+            wide=Thresholds(**fields.pop("wide")),
+            narrow=Thresholds(**fields.pop("narrow")),
+            measurements=tuple(Measurement(**row) for row in fields.pop("measurements")),
+            enrolments=tuple(EnrolmentMeasurement(**row) for row in fields.pop("enrolments")),
+            **fields,
+        )
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise ModelUnavailableError(f"The {name} engine's card is missing or damaged.") from error

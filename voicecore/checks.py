@@ -1,0 +1,133 @@
+"""The engine's three use cases: enrol a voice, verify a recording, inspect a recording."""
+
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from voicecore.audio import RATE_HZ, Samples
+from voicecore.dsp.activity import Recording, analyse
+from voicecore.dsp.bandwidth import Band, band_of
+from voicecore.engines import Engine
+from voicecore.engines.agreement import odd_takes
+from voicecore.engines.templates import embed_takes, make_templates
+from voicecore.errors import BadVoiceprintError, EnrolmentRefusedError, VoiceError
+from voicecore.results import CheckResult, Inspection, Outcome, Reason, SpoofRisk
+from voicecore.screening.gates import enough_to_enrol, screen
+from voicecore.screening.irregular import shipped_detector, spoof_risk
+from voicecore.voiceprints import Voiceprint
+from voicecore.words import check_words, load_words
+
+logger = logging.getLogger(__name__)
+
+_REJECTIONS = {Reason.NOT_SPEECH, Reason.WRONG_WORDS, Reason.OTHER_SPEAKER}
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    samples: Samples
+    text: str | None = None  # None skips the words check.
+
+
+def warm_up() -> None:
+    """Load now what the first check would otherwise wait for."""
+    shipped_detector()
+    load_words()
+
+
+def enrol(engine: Engine, takes: Sequence[Take]) -> Voiceprint:
+    """Make a voiceprint. A refusal names every faulty take, and the first one's fault."""
+    heard = [_hear(take.samples, take.text) for take in takes]
+    faults = {number: fault for number, fault in enumerate(heard) if isinstance(fault, Reason)}
+    if faults:
+        raise EnrolmentRefusedError(faults[min(faults)], tuple(faults))
+    recordings = [recording for recording in heard if isinstance(recording, Recording)]
+    if not enough_to_enrol(recordings):
+        raise EnrolmentRefusedError(Reason.TOO_SHORT, tuple(range(len(takes))))
+
+    card = engine.card
+    pieces = embed_takes(engine.embedder, recordings)
+    thresholds = {band: card.thresholds(band).same_speaker for band in Band}
+    if odd := odd_takes(pieces, engine.backends, thresholds):
+        raise EnrolmentRefusedError(Reason.TAKES_DIFFER, odd)
+    return Voiceprint(engine=card.engine, model_id=card.model_id, templates=make_templates(pieces))
+
+
+def verify(
+    engine: Engine, voiceprint: Voiceprint, samples: Samples, *, text: str | None
+) -> CheckResult:
+    """Check quality, spoof risk, words and speaker in turn. The first to fail gives the reason."""
+    require_comparable(engine, voiceprint)
+    try:
+        heard = _hear(samples, text)
+        return _refusal(heard) if isinstance(heard, Reason) else _match(engine, voiceprint, heard)
+    except VoiceError:
+        raise
+    except Exception:
+        logger.exception("A voice check failed unexpectedly")
+        return _refusal(Reason.UNEXPECTED)
+
+
+def inspect(samples: Samples, *, text: str | None) -> Inspection:
+    if not _is_sound(samples):
+        return Inspection(
+            seconds=len(samples) / RATE_HZ,
+            fault=Reason.UNEXPECTED,
+            spoof=SpoofRisk.HIGH,
+            words=None if text is None else False,
+        )
+    recording = analyse(samples)
+    return Inspection(
+        seconds=recording.seconds,
+        fault=screen(recording),
+        spoof=spoof_risk(recording),
+        words=None if text is None else check_words(samples, text).passed,
+    )
+
+
+def require_comparable(engine: Engine, voiceprint: Voiceprint) -> None:
+    if (voiceprint.engine, voiceprint.model_id) != (engine.card.engine, engine.card.model_id):
+        raise BadVoiceprintError(
+            f"The voiceprint was made by {voiceprint.model_id}, so {engine.card.model_id} "
+            "cannot score it. Enrol again."
+        )
+    for band, template in voiceprint.templates.items():
+        if template.shape != engine.backends[band].centre.shape:
+            raise BadVoiceprintError("The voiceprint is damaged.")
+
+
+def _hear(samples: Samples, text: str | None) -> Recording | Reason:
+    """Return the analysed recording, or why its speaker should not be judged."""
+    if not _is_sound(samples):
+        return Reason.UNEXPECTED
+    recording = analyse(samples)
+    if fault := screen(recording):
+        return fault
+    if text is not None and not check_words(samples, text).passed:
+        return Reason.WRONG_WORDS
+    return recording
+
+
+def _is_sound(samples: Samples) -> bool:
+    return bool(np.all(np.abs(samples) < 1e6))  # False for NaN, and for what would overflow.
+
+
+def _match(engine: Engine, voiceprint: Voiceprint, recording: Recording) -> CheckResult:
+    can_go_wide = Band.WIDE in voiceprint.templates
+    band = band_of(recording) if can_go_wide else Band.NARROW
+    heard = engine.embedder.embed(recording, band)
+    score = engine.backends[band].scores(voiceprint.templates[band][None], heard[None]).item()
+    if not math.isfinite(score):
+        return _refusal(Reason.UNEXPECTED)
+    if score >= engine.card.thresholds(band).match:
+        return CheckResult(outcome=Outcome.ACCEPT, score=score)
+    # Part of the enrolled voice went unheard, so a poor score proves too little.
+    lost_band = can_go_wide and band is Band.NARROW
+    return _refusal(Reason.NARROW_BAND if lost_band else Reason.OTHER_SPEAKER, score)
+
+
+def _refusal(reason: Reason, score: float | None = None) -> CheckResult:
+    outcome = Outcome.REJECT if reason in _REJECTIONS else Outcome.CANNOT_TELL
+    return CheckResult(outcome=outcome, reason=reason, score=score)

@@ -1,0 +1,1 @@
+"""Signal processing that the checks share: pure numpy, with no I/O."""
