@@ -1,0 +1,40 @@
+"""The bytes that the log commits to. Released: changing them would fork every log."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from enum import StrEnum
+
+VERSION = 1
+SALT_SIZE = 32
+
+
+class RecordType(StrEnum):
+    USE_REQUESTED = "use.requested"
+    USE_CONCLUDED = "use.concluded"
+    CONSENT_GIVEN = "consent.given"
+    CONSENT_WITHDRAWN = "consent.withdrawn"
+    CERTIFICATE_ISSUED = "certificate.issued"
+    MANIFEST_ISSUED = "manifest.issued"
+    MANIFEST_REVOKED = "manifest.revoked"
+    STAFF_ACTION = "staff.action"
+
+
+def encode_body(body: Mapping[str, object]) -> str:
+    """Return the body as stored. Checkers hash this text and never encode it again."""
+    return json.dumps(body, sort_keys=True, separators=(",", ":"), allow_nan=False)
+
+
+def encode_time(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+
+
+def commit(salt: bytes, body: str) -> str:
+    """Return the salted hash that stays when the body and its salt are erased."""
+    return hashlib.sha256(salt + body.encode()).hexdigest()
+
+
+def leaf_hash(record_type: str, time: datetime, commitment: str) -> bytes:
+    leaf = f"sayso-log/{VERSION}\n{record_type}\n{encode_time(time)}\n{commitment}\n"
+    return hashlib.sha256(b"\x00" + leaf.encode()).digest()  # RFC 9162, section 2.1.1.

@@ -1,0 +1,5 @@
+from bca.authority.models import AuthorityKey, Certificate
+from bca.log.models import LogHead, Record
+from bca.services.models import IssuedManifest, Service
+
+__all__ = ["AuthorityKey", "Certificate", "IssuedManifest", "LogHead", "Record", "Service"]

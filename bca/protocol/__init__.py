@@ -1,0 +1,1 @@
+"""The signed messages between consumers, verifiers and the BCA. Never imports Django."""

@@ -1,0 +1,65 @@
+"""The BCA's signed statement of what a service is and may do."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from cryptography import x509
+
+from bca.protocol.messages import Category, Identifier, Message, Part, Sha256
+from bca.protocol.signing import open_certified
+from bca.protocol.trust import AUTHORITY_PREFIX
+
+_AUDIENCE = "urn:sayso:consumers"
+
+
+class Function(Part):
+    category: Category
+    data_access: Literal["raw_audio", "models_only"]
+    audio_retention_days: int
+    model_retention_days: int  # From the voiceprint's last use.
+
+
+class ErrorRates(Part):
+    false_match: float
+    false_non_match: float
+    basis: Literal["measured_by_bca", "declared"]
+    method: str
+
+
+class ServiceDescription(Part):
+    """What a provider declares. A change to any of it needs a new manifest."""
+
+    id: Identifier  # Stable: consent and voiceprints attach to it.
+    name: str
+    provider: str
+    location: str  # A path alone means the host of the consumer that embeds the service.
+    public_key: dict[str, Any]  # A JWK.
+    input_schema: dict[str, Any]
+    output_schema: dict[str, Any]
+    functions: tuple[Function, ...]
+    engine: Identifier
+    model_id: str  # A voiceprint made under another one cannot be scored.
+    digest: Sha256  # Of code, models and thresholds. It detects drift and is not attestation.
+    error_rates: ErrorRates
+    spoof_checks: Literal["enforce", "observe"]
+
+    @property
+    def model_retention_days(self) -> int:
+        return max(function.model_retention_days for function in self.functions)
+
+    def function(self, category: Category) -> Function | None:
+        return next((each for each in self.functions if each.category == category), None)
+
+
+class Manifest(Message):
+    typ = "sayso-manifest+jwt"
+
+    aud: Identifier = _AUDIENCE
+    service: ServiceDescription
+    self_certified: bool  # One operator holds the keys of both the service and the BCA.
+
+
+def open_manifest(token: str, *, root: x509.Certificate, now: datetime) -> Manifest:
+    return open_certified(
+        token, Manifest, root=root, role=AUTHORITY_PREFIX, audience=_AUDIENCE, now=now
+    )

@@ -1,0 +1,1 @@
+"""Certified services and their manifests."""

@@ -1,0 +1,113 @@
+"""Issuing, revoking and checking manifests."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+
+from bca.authority.issuance import authority_id, manifest_signer, root_certificate
+from bca.log import records
+from bca.log.format import RecordType
+from bca.protocol.errors import ExpiredMessageError, ProtocolError
+from bca.protocol.manifest import Manifest, ServiceDescription, open_manifest
+from bca.protocol.messages import Category, stamp
+from bca.protocol.trust import is_demo_root
+from bca.services.models import IssuedManifest, Service
+from common.errors import SaysoError
+
+LIFETIME = timedelta(days=90)
+
+
+class NotCertifiedError(SaysoError):
+    """The service may not be used now."""
+
+    status = 503
+
+
+class ManifestMissingError(NotCertifiedError):
+    code = "manifest_missing"
+
+
+class ManifestExpiredError(NotCertifiedError):
+    code = "manifest_expired"
+
+
+class ManifestRevokedError(NotCertifiedError):
+    code = "manifest_revoked"
+
+
+class ManifestInvalidError(NotCertifiedError):
+    code = "manifest_invalid"
+
+
+class OtherCategoryError(NotCertifiedError):
+    code = "manifest_other_category"
+
+
+class UncertifiableError(SaysoError):
+    code = "uncertifiable"
+
+
+@transaction.atomic
+def issue_manifest(
+    description: ServiceDescription, *, self_certified: bool, now: datetime
+) -> IssuedManifest:
+    if description.spoof_checks != "enforce" and not is_demo_root(root_certificate()):
+        raise UncertifiableError("Only a demo authority certifies spoof checks that only observe.")
+    manifest = Manifest(
+        iss=authority_id(),
+        service=description,
+        self_certified=self_certified,
+        **stamp(now, LIFETIME),
+    )
+    token = manifest_signer(valid_for=LIFETIME, now=now).sign(manifest)
+    service, _ = Service.objects.update_or_create(
+        id=description.id, defaults={"name": description.name}
+    )
+    body = {"service": service.id, "manifest": manifest.jti, "token": token}
+    records.append(RecordType.MANIFEST_ISSUED, body, now=now)
+    return service.manifests.create(id=manifest.jti, token=token, issued_at=now)
+
+
+@transaction.atomic
+def revoke_service(service_id: str, *, officer: str, now: datetime) -> None:
+    """Revoke every manifest of a service, so that no earlier one takes over."""
+    for issued in IssuedManifest.objects.filter(service=service_id, revoked_at=None):
+        issued.revoked_at = now
+        issued.save(update_fields=["revoked_at"])
+        body = {"service": service_id, "manifest": issued.id, "officer": officer}
+        records.append(RecordType.MANIFEST_REVOKED, body, now=now)
+
+
+def newest_manifest(service_id: str | None = None) -> IssuedManifest:
+    """Return the newest manifest, valid or not, of a service or of the instance's one service."""
+    manifests = IssuedManifest.objects.all()
+    try:
+        return (manifests.filter(service=service_id) if service_id else manifests).latest()
+    except IssuedManifest.DoesNotExist:
+        raise ManifestMissingError("No voice verifier has been certified.") from None
+
+
+def read_manifest(issued: IssuedManifest) -> Manifest:
+    """Return what a manifest said when it was issued, whether or not it still holds."""
+    return _open(issued, at=issued.issued_at)
+
+
+def require_valid(issued: IssuedManifest, category: Category, *, now: datetime) -> Manifest:
+    if issued.revoked_at:
+        raise ManifestRevokedError("The voice verifier's certification has been revoked.")
+    manifest = _open(issued, at=now)
+    if not manifest.service.function(category):
+        raise OtherCategoryError(f"The voice verifier is not certified to {category}.")
+    return manifest
+
+
+def _open(issued: IssuedManifest, *, at: datetime) -> Manifest:
+    try:
+        manifest = open_manifest(issued.token, root=root_certificate(), now=at)
+    except ExpiredMessageError:
+        raise ManifestExpiredError("The voice verifier's certification has expired.") from None
+    except ProtocolError:
+        raise ManifestInvalidError("The voice verifier's certification is not valid.") from None
+    if (manifest.jti, manifest.service.id) != (issued.id, issued.service_id):
+        raise ManifestInvalidError("The voice verifier's certification is another service's.")
+    return manifest
