@@ -1,0 +1,64 @@
+"""What a consumer asks directly. Each call takes one signed message and returns a signed verdict."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+
+from bca.protocol.errors import VerdictPendingError
+from bca.protocol.messages import Category, Finding, Verdict, VerdictRequest, stamp
+from bca.protocol.signing import Signer
+from verifier.models import Identity, SpentTicket
+from verifier.tickets import admit, open_from_consumer, spend
+from voicecore.results import Reason
+
+VERDICT_LIFETIME = timedelta(minutes=2)
+SCORER_PRESUMED_DEAD = timedelta(seconds=90)
+
+
+def collect(token: str, *, now: datetime) -> str:
+    identity = Identity.objects.get()
+    request = open_from_consumer(token, VerdictRequest, identity, now=now)
+    # Spending the nonce here means that an upload can never follow an "abandoned".
+    spent, _ = SpentTicket.objects.get_or_create(
+        consumer=request.iss,
+        nonce=request.ticket,
+        defaults={
+            "ticket_sha256": request.ticket_sha256,
+            "spent_at": now,
+            "finding": Finding.ABANDONED,
+        },
+    )
+    if not spent.finding:
+        if now - spent.spent_at < SCORER_PRESUMED_DEAD:
+            raise VerdictPendingError("The recording is still being checked. Wait a moment.")
+        unscored = SpentTicket.objects.filter(pk=spent.pk, finding="")
+        unscored.update(finding=Finding.CANNOT_TELL, reason=Reason.UNEXPECTED)
+        spent.refresh_from_db()
+    return _sign_verdict(spent, identity, now=now)
+
+
+def erase(token: str, *, now: datetime) -> str:
+    """Delete a voiceprint. The receipt is the same when it was already gone."""
+    admitted = admit(token, [Category.ERASE], now=now)
+    with transaction.atomic():
+        spent = spend(admitted, audio_sha256=[], now=now)
+        admitted.voiceprints.delete()
+        spent.finding = Finding.ACCEPT
+        spent.save(update_fields=["finding"])
+    return _sign_verdict(spent, admitted.identity, now=now)
+
+
+def _sign_verdict(spent: SpentTicket, identity: Identity, *, now: datetime) -> str:
+    verdict = Verdict(
+        iss=identity.service_id,
+        aud=spent.consumer,
+        ticket=spent.nonce,
+        ticket_sha256=spent.ticket_sha256,
+        finding=Finding(spent.finding),
+        reason=spent.reason or None,
+        faulty_takes=tuple(spent.faulty_takes),
+        audio_sha256=tuple(spent.audio_sha256),
+        decided_at=int(spent.spent_at.timestamp()),
+        **stamp(now, VERDICT_LIFETIME),
+    )
+    return Signer(identity.private_key).sign(verdict)

@@ -1,0 +1,55 @@
+from cryptography import x509
+from django.db import models
+
+from common.encryption import EncryptedBytesField
+
+
+class Identity(models.Model):
+    """The one row that says who this verifier is and whom it trusts."""
+
+    service_id = models.CharField(max_length=100)
+    private_key = EncryptedBytesField(context="verifier key")
+    engine = models.CharField(max_length=20)
+    trusted_root = models.TextField()
+    manifest = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.service_id
+
+    @property
+    def root(self) -> x509.Certificate:
+        return x509.load_pem_x509_certificate(self.trusted_root.encode())
+
+
+class StoredVoiceprint(models.Model):
+    consumer = models.CharField(max_length=100)
+    pseudonym = models.CharField(max_length=100)
+    name = models.CharField(max_length=100)  # Chosen by the consumer, in the enrolment ticket.
+    voiceprint = EncryptedBytesField(context="voiceprint")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["consumer", "pseudonym", "name"], name="one_voiceprint")
+        ]
+
+    def __str__(self) -> str:
+        return f"voiceprint {self.name}"
+
+
+class SpentTicket(models.Model):
+    """A nonce that cannot be used again, and what came of it."""
+
+    consumer = models.CharField(max_length=100)
+    nonce = models.CharField(max_length=100)
+    ticket_sha256 = models.CharField(max_length=64)
+    audio_sha256 = models.JSONField(default=list)
+    spent_at = models.DateTimeField(db_index=True)
+    finding = models.CharField(max_length=20, blank=True)  # Blank while it is being scored.
+    reason = models.CharField(max_length=100, blank=True)
+    faulty_takes = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["consumer", "nonce"], name="spent_once")]
+
+    def __str__(self) -> str:
+        return f"ticket {self.nonce}"

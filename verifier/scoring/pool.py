@@ -1,0 +1,81 @@
+"""The worker processes, and the limit on how much work may wait for them."""
+
+import multiprocessing
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from django.conf import settings
+
+from bca.protocol.errors import OverloadedError
+from verifier.scoring import tasks
+from verifier.scoring.tasks import EngineChoice
+from voicecore.speaker_model import fetch_speaker_model
+
+PLACES_PER_WORKER = 8  # About two seconds of waiting, when all are taken.
+TIMEOUT_S = 30
+
+T = TypeVar("T")
+
+
+def _start_workers(count: int) -> ProcessPoolExecutor:
+    # Never fork: the web process has threads, and holds keys that a worker has no use for.
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(count, mp_context=context, initializer=tasks.start_worker)
+
+
+class Pool:
+    def __init__(self, workers: int) -> None:
+        self._count = workers
+        self._workers = _start_workers(workers)
+        self._places = threading.BoundedSemaphore(workers * PLACES_PER_WORKER)
+        self._restart = threading.Lock()
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        if not self._places.acquire(blocking=False):
+            raise OverloadedError("The voice verifier is busy. Try again in a moment.")
+        try:
+            yield
+        finally:
+            self._places.release()
+
+    def run(self, task: Callable[..., T], *arguments: Any) -> T:
+        """Run a task, and once more on new workers if one of the old ones has died."""
+        workers = self._workers
+        try:
+            return workers.submit(task, *arguments).result(TIMEOUT_S)
+        except BrokenProcessPool:
+            with self._restart:
+                if self._workers is workers:
+                    self._workers = _start_workers(self._count)
+            return self._workers.submit(task, *arguments).result(TIMEOUT_S)
+
+    def warm_up(self, engine: EngineChoice) -> None:
+        """Start loading the models in every worker, without waiting for it."""
+        for _ in range(self._count):
+            self._workers.submit(tasks.warm_up, engine)
+
+
+@cache
+def shared_pool() -> Pool:
+    return Pool(settings.VERIFIER_WORKERS)
+
+
+@cache
+def engine_choice(name: str) -> EngineChoice:
+    """Find the engine's weights, downloading them if need be."""
+    needs_weights = name == "neural"
+    return EngineChoice(
+        name, fetch_speaker_model(settings.MODELS_FOLDER) if needs_weights else None
+    )
+
+
+def self_test(engine: EngineChoice) -> None:
+    """Raise unless the engine's weights give the expected output."""
+    with _start_workers(1) as worker:
+        worker.submit(tasks.self_test, engine).result()

@@ -1,0 +1,85 @@
+"""What runs inside a worker. Speech libraries load there, and never in the web process."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bca.protocol.messages import MAX_TAKE_SECONDS, Finding
+from voicecore.errors import EnrolmentRefusedError
+from voicecore.results import Reason
+
+if TYPE_CHECKING:
+    from voicecore.engines import Engine
+
+
+@dataclass(frozen=True, slots=True)
+class EngineChoice:
+    name: str
+    speaker_model: Path | None
+
+    def load(self) -> "Engine":
+        from voicecore.engines import load_engine
+
+        return load_engine(self.name, speaker_model=self.speaker_model)
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    """All that leaves a worker. The audio and the score stay behind."""
+
+    finding: Finding
+    reason: Reason | None = None
+    faulty_takes: tuple[int, ...] = ()
+    voiceprint: bytes | None = None
+
+
+def start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    # One check uses one core. Set before numpy loads, which is when it is read.
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def self_test(engine: EngineChoice) -> None:
+    engine.load()
+
+
+def warm_up(engine: EngineChoice) -> None:
+    from voicecore import checks
+
+    engine.load()
+    checks.warm_up()
+
+
+def enrol(engine: EngineChoice, wavs: Sequence[bytes], prompts: Sequence[str]) -> Scored:
+    from voicecore import audio, checks
+
+    takes = [
+        checks.Take(audio.decode_wav(wav, max_seconds=MAX_TAKE_SECONDS), prompt)
+        for wav, prompt in zip(wavs, prompts, strict=True)
+    ]
+    try:
+        voiceprint = checks.enrol(engine.load(), takes)
+    except EnrolmentRefusedError as refusal:
+        return Scored(Finding.CANNOT_TELL, refusal.reason, refusal.faulty_takes)
+    return Scored(Finding.ACCEPT, voiceprint=voiceprint.to_bytes())
+
+
+def verify(engine: EngineChoice, voiceprint: bytes, wav: bytes, prompt: str) -> Scored:
+    from voicecore import audio, checks
+    from voicecore.voiceprints import Voiceprint
+
+    samples = audio.decode_wav(wav, max_seconds=MAX_TAKE_SECONDS)
+    result = checks.verify(engine.load(), Voiceprint.from_bytes(voiceprint), samples, text=prompt)
+    return Scored(Finding(result.outcome), result.reason)
