@@ -9,4 +9,4 @@ def home_folder() -> Path:
 
 
 def models_folder() -> Path:
-    return home_folder() / "models"
+    return Path(os.environ.get("SAYSO_MODELS") or home_folder() / "models").expanduser().resolve()

@@ -1,0 +1,52 @@
+import hmac
+import secrets
+import uuid
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+
+
+def new_alias_seed() -> bytes:
+    return secrets.token_bytes(32)
+
+
+class Person(AbstractBaseUser):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=150, blank=True)
+    is_active = models.BooleanField(default=True)
+    joined_at = models.DateTimeField(auto_now_add=True)
+    alias_seed = models.BinaryField(default=new_alias_seed)
+
+    USERNAME_FIELD = "email"
+
+    objects = BaseUserManager["Person"]()
+
+    def alias(self, audience: str) -> str:
+        """Return an id for one audience that no other audience can link to its own."""
+        return hmac.digest(self.alias_seed, audience.encode(), "sha256")[:16].hex()
+
+
+class Role(models.TextChoices):
+    ADMINISTRATOR = "administrator"
+    OFFICER = "officer"
+
+
+class RoleGrant(models.Model):
+    person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="roles")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["person", "role"], name="role_once")]
+
+    def __str__(self) -> str:
+        return self.role
+
+
+class SetupLink(models.Model):
+    """The one-time link that makes the first administrator."""
+
+    token_sha256 = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return "set-up link"

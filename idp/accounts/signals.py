@@ -1,0 +1,33 @@
+"""Proofs that allauth does not record: creating a factor shows that the person holds it."""
+
+from typing import Any
+
+from allauth.account.internal.flows.login import record_authentication
+from allauth.account.signals import user_signed_up
+from allauth.mfa.models import Authenticator
+from allauth.mfa.signals import authenticator_added
+from django.contrib.auth.signals import user_logged_in
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from idp.accounts.models import Person
+from idp.accounts.sessions import Factor, start_session
+
+
+@receiver(user_logged_in)
+def name_the_session(request: HttpRequest, **_: Any) -> None:
+    start_session(request)
+
+
+@receiver(user_signed_up)
+def record_new_password(request: HttpRequest, user: Person, **_: Any) -> None:
+    if user.has_usable_password():
+        record_authentication(request, user, "password")
+
+
+@receiver(authenticator_added)
+def record_new_authenticator(
+    request: HttpRequest, user: Person, authenticator: Authenticator, **_: Any
+) -> None:
+    if authenticator.type != Factor.RECOVERY_CODE:
+        record_authentication(request, user, "mfa", id=authenticator.pk, type=authenticator.type)

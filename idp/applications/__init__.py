@@ -1,0 +1,1 @@
+"""The service providers that send their logins here, and their registered policies."""

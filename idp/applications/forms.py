@@ -1,0 +1,59 @@
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.core.validators import URLValidator
+
+from idp.applications.models import Application
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class RedirectUrisField(forms.CharField):
+    widget = forms.Textarea({"rows": 3, "spellcheck": "false"})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        uris: list[str] = super().clean(value).split()
+        for uri in uris:
+            URLValidator(["https", "http"], message="%(value)s is not a web address.")(uri)
+            parts = urlsplit(uri)
+            if "#" in uri or (parts.scheme != "https" and parts.hostname not in _LOOPBACK):
+                raise forms.ValidationError(
+                    "%(uri)s must use HTTPS, unless it is on localhost, and have no # part.",
+                    params={"uri": uri},
+                )
+        return uris
+
+
+class ApplicationForm(forms.ModelForm[Application]):
+    redirect_uris = RedirectUrisField(
+        label="Redirect URIs", help_text="One on each line. They must match exactly."
+    )
+    new_secret = forms.BooleanField(required=False)
+
+    class Meta:
+        model = Application
+        fields = ["name", "redirect_uris", "minimum_level", "voice_only", "requires_pkce"]
+        labels = {"requires_pkce": "Require PKCE"}
+        help_texts = {
+            "name": "People see this when they sign in and consent.",
+            "minimum_level": "Holds whatever the request asks for.",
+            "voice_only": "Offer no passkey route around a voice check. "
+            "This shuts out anyone who cannot or will not use their voice.",
+            "requires_pkce": "Always required of an application without a secret.",
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field = self.fields["new_secret"]
+        if self.instance.is_public:
+            field.label, field.initial = "Give it a secret", not self.instance.pk
+            field.help_text = "Leave this off for a browser or mobile app, which cannot keep one."
+        else:
+            field.label, field.help_text = (
+                "Replace its secret",
+                "The old one stops working at once.",
+            )

@@ -1,0 +1,1 @@
+"""Who may ask for a person's voice, and for what."""

@@ -1,0 +1,40 @@
+import uuid
+
+from django.db import models
+from django.db.models.functions import Coalesce
+
+from bca.services.models import Service
+from idp.accounts.models import Person
+from idp.applications.models import Application
+
+
+class Purpose(models.TextChoices):
+    # Sayso itself: keeping the voiceprint, and checking it when the person changes their account.
+    ACCOUNT = "account", "Keep your voiceprint"
+    LOGIN = "login", "Check your voice when you sign in"
+
+
+class Consent(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="consents")
+    requester = models.ForeignKey(Application, null=True, on_delete=models.PROTECT)  # Or Sayso.
+    purpose = models.CharField(max_length=20, choices=Purpose)
+    service = models.ForeignKey(Service, on_delete=models.PROTECT, related_name="+")
+    terms = models.TextField()  # Exactly what the person read.
+    given_at = models.DateTimeField()
+    withdrawn_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "person",
+                Coalesce("requester", 0, output_field=models.BigIntegerField()),
+                "purpose",
+                "service",
+                condition=models.Q(withdrawn_at=None),
+                name="one_standing_consent",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.purpose} consent {self.id}"

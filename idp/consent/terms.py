@@ -1,0 +1,66 @@
+"""The words that a person agrees to. What is kept, and for how long, comes from the manifest."""
+
+from dataclasses import dataclass
+
+from bca.protocol.manifest import ServiceDescription
+from idp.applications.models import Application
+from idp.consent.models import Purpose
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    requester: Application | None
+    purpose: Purpose
+    points: tuple[tuple[str, str], ...]  # A heading and its text.
+
+    @property
+    def text(self) -> str:
+        return "\n".join(f"{heading}: {text}" for heading, text in self.points)
+
+
+def terms_for(requester: Application | None, service: ServiceDescription) -> Terms:
+    if requester is None:
+        return Terms(None, Purpose.ACCOUNT, _keeping(service))
+    return Terms(requester, Purpose.LOGIN, _logging_in(requester.name))
+
+
+def _keeping(service: ServiceDescription) -> tuple[tuple[str, str], ...]:
+    model_days = service.model_retention_days
+    audio_days = max(function.audio_retention_days for function in service.functions)
+    recordings = (
+        f"Each one is deleted within {_period(audio_days)}."
+        if audio_days
+        else "They are not kept. Each one is discarded as soon as it has been checked."
+    )
+    return (
+        (
+            "Your voiceprint",
+            f"“{service.name}” keeps an encrypted set of numbers that describes your voice. "
+            "This is biometric data. It is used only to check that you are you, for those you "
+            "allow and when you change your own account.",
+        ),
+        ("For how long", f"Until you erase it, or {_period(model_days)} after its last use."),
+        ("Your recordings", recordings),
+        (
+            "The record",
+            "Every use is listed in your account. It also stays in an audit log, under a "
+            "pseudonym and with no voice data.",
+        ),
+    )
+
+
+def _logging_in(name: str) -> tuple[tuple[str, str], ...]:
+    return (
+        (
+            f"What {name} may do",
+            "Ask for a voice check when you sign in to it. It learns whether you passed, and never "
+            "receives your recordings or your voiceprint.",
+        ),
+        ("Changing your mind", "You can withdraw this at any time in your account."),
+    )
+
+
+def _period(days: int) -> str:
+    years, rest = divmod(days, 365)
+    count, unit = (days, "day") if rest else (years, "year")
+    return f"{count} {unit}{'' if count == 1 else 's'}"

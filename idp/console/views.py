@@ -1,0 +1,111 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from bca.protocol.messages import Category
+from bca.services import manifests
+from idp.accounts import roles
+from idp.accounts.freshness import require_fresh_sign_in
+from idp.accounts.models import Role
+from idp.accounts.sessions import require_sign_in
+from idp.applications.forms import ApplicationForm
+from idp.applications.models import Application
+from idp.applications.registry import save_application
+from idp.voice import waiting
+
+View = Callable[..., HttpResponse]
+
+
+def _for_staff(*allowed: Role, changes: bool = True) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @login_required
+        @wraps(view)
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            if not require_sign_in(request).person.roles.filter(role__in=allowed).exists():
+                raise PermissionDenied("This page is for staff.")
+            if changes:
+                require_fresh_sign_in(request)
+            return view(request, **kwargs)
+
+        return guarded
+
+    return decorate
+
+
+@require_http_methods(["GET", "POST"])
+def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
+    roles.require_setup_token(token)
+    if request.method == "GET":  # A link preview must not use the link up.
+        return render(request, "idp/console/first_administrator.html")
+    roles.make_first_administrator(require_sign_in(request).person, token, now=timezone.now())
+    messages.success(request, "You are this instance's administrator and its first officer.")
+    return redirect("console:home")
+
+
+@require_GET
+@_for_staff(Role.ADMINISTRATOR, Role.OFFICER, changes=False)
+def home(request: HttpRequest) -> HttpResponse:
+    now, issued, fault = timezone.now(), manifests.newest_manifest(), ""
+    try:
+        manifests.require_valid(issued, Category.VERIFY, now=now)
+    except manifests.NotCertifiedError as error:
+        fault = str(error)
+    manifest = manifests.read_manifest(issued)
+    context = {
+        "roles": {grant.role for grant in require_sign_in(request).person.roles.all()},
+        "manifest": manifest,
+        "false_matches": 100 * manifest.service.error_rates.false_match,
+        "false_non_matches": 100 * manifest.service.error_rates.false_non_match,
+        "valid_until": issued.issued_at + manifests.LIFETIME,
+        "fault": fault,
+        "applications": Application.objects.order_by("name"),
+        "voices": waiting.waiting_voices(now=now).select_related("person"),
+        "passkeys": waiting.waiting_passkeys(now=now).select_related("user"),
+    }
+    return render(request, "idp/console/home.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+@_for_staff(Role.ADMINISTRATOR)
+def application(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    instance = get_object_or_404(Application, pk=pk) if pk else Application()
+    form = ApplicationForm(request.POST or None, instance=instance)
+    context: dict[str, Any] = {"form": form, "application": instance, "issuer": settings.PUBLIC_URL}
+    if not form.is_valid():
+        return render(request, "idp/console/application.html", context)
+    context["secret"] = save_application(
+        form.instance,
+        new_secret=form.cleaned_data["new_secret"],
+        by=require_sign_in(request).person,
+        now=timezone.now(),
+    )
+    return render(request, "idp/console/application_saved.html", context)
+
+
+@require_POST
+@_for_staff(Role.OFFICER)
+def approve(request: HttpRequest, factor: str, pk: int) -> HttpResponse:
+    approve_factor = waiting.approve_voice if factor == "voice" else waiting.approve_passkey
+    approve_factor(pk, by=require_sign_in(request).person, now=timezone.now())
+    messages.success(request, f"The {factor} counts from now.")
+    return redirect("console:home")
+
+
+@require_http_methods(["GET", "POST"])
+@_for_staff(Role.OFFICER)
+def revoke(request: HttpRequest) -> HttpResponse:
+    if request.method == "GET":
+        return render(request, "idp/console/revoke.html")
+    officer = roles.staff_id(require_sign_in(request).person)
+    service_id = manifests.newest_manifest().service_id
+    manifests.revoke_service(service_id, officer=officer, now=timezone.now())
+    return redirect("console:home")

@@ -1,0 +1,1 @@
+"""OpenID Connect. The only part of Sayso that imports Authlib."""

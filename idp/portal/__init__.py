@@ -1,0 +1,1 @@
+"""Where a person sees every use of their voice, and decides who may ask for it."""

@@ -1,0 +1,138 @@
+import uuid
+
+from allauth.mfa.models import Authenticator
+from django.db import models
+
+from bca.authority.models import Certificate
+from bca.protocol.messages import Category
+from bca.services.models import IssuedManifest, Service
+from common.encryption import EncryptedBytesField
+from idp.accounts.models import Person
+from idp.applications.models import Application
+from idp.consent.models import Consent, Purpose
+
+
+class ConsumerIdentity(models.Model):
+    """The one row with this IdP's key for tickets, and the BCA's certificate for it."""
+
+    consumer_id = models.CharField(max_length=100)
+    private_key = EncryptedBytesField(context="consumer key")
+    certificate = models.ForeignKey(Certificate, on_delete=models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return self.consumer_id
+
+
+class VoiceHistory(models.Model):
+    """What outlives erasure, so that erasing resets neither the attempts nor the waiting rule."""
+
+    person = models.OneToOneField(Person, primary_key=True, on_delete=models.CASCADE)
+    failures = models.PositiveIntegerField(default=0)  # In a row, the open attempt included.
+    unclear = models.PositiveIntegerField(default=0)  # "Cannot tell" since the last accept.
+    last_miss_at = models.DateTimeField(null=True)
+    first_enrolled_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"voice history of {self.person_id}"
+
+
+class Enrolment(models.Model):
+    person = models.OneToOneField(Person, on_delete=models.CASCADE)
+    service = models.ForeignKey(Service, on_delete=models.PROTECT, related_name="+")
+    model_id = models.CharField(max_length=200)
+    voiceprint = models.CharField(max_length=100)  # Its name at the verifier.
+    enrolled_at = models.DateTimeField()
+    counts_from = models.DateTimeField()
+    keep_until = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"enrolment {self.voiceprint}"
+
+
+class PasskeyApproval(models.Model):
+    """Ends a new passkey's wait early."""
+
+    passkey = models.OneToOneField(Authenticator, on_delete=models.CASCADE, related_name="approval")
+
+    def __str__(self) -> str:
+        return f"approval of passkey {self.passkey_id}"
+
+
+class VoiceStep(models.Model):
+    """One request for a person's voice, by one requester, in one browser session."""
+
+    class Goal(models.TextChoices):
+        LOGIN = "login"
+        ENROL = "enrol"
+        APPROVE_PASSKEY = "approve_passkey"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="+")
+    session_id = models.CharField(max_length=32)
+    goal = models.CharField(max_length=20, choices=Goal)
+    requester = models.ForeignKey(Application, null=True, on_delete=models.CASCADE)
+    passkey = models.ForeignKey(Authenticator, null=True, on_delete=models.CASCADE)
+    return_url = models.CharField(max_length=200)
+    expires_at = models.DateTimeField(db_index=True)
+    enrolled = models.BooleanField(default=False)
+    accepted_use = models.ForeignKey(
+        "VoiceUse", null=True, on_delete=models.CASCADE, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return f"{self.goal} step {self.id}"
+
+    @property
+    def purpose(self) -> Purpose:
+        return Purpose.LOGIN if self.requester_id else Purpose.ACCOUNT
+
+
+class VoiceUse(models.Model):
+    """One ticket's life, as the person sees it in their portal."""
+
+    class Outcome(models.TextChoices):
+        ACCEPT = "accept", "Accepted"
+        REJECT = "reject", "Not accepted"
+        CANNOT_TELL = "cannot_tell", "Could not tell"
+        ABANDONED = "abandoned", "Not finished"
+        ABORTED = "aborted", "Stopped"
+
+    id = models.CharField(max_length=32, primary_key=True)  # The ticket's nonce.
+    person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="voice_uses")
+    step = models.ForeignKey(VoiceStep, null=True, on_delete=models.SET_NULL, related_name="uses")
+    requester = models.ForeignKey(Application, null=True, on_delete=models.PROTECT)
+    consent = models.ForeignKey(Consent, null=True, on_delete=models.RESTRICT)  # None to erase.
+    manifest = models.ForeignKey(IssuedManifest, on_delete=models.PROTECT, related_name="+")
+    category = models.CharField(max_length=20)
+    voiceprint = models.CharField(max_length=100)
+    prompts = models.JSONField(default=list)
+    ticket_sha256 = models.CharField(max_length=64, blank=True)
+    requested_at = models.DateTimeField()
+    expires_at = models.DateTimeField(null=True)
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)  # Blank while open.
+    reason = models.CharField(max_length=100, blank=True)
+    faulty_takes = models.JSONField(default=list)
+
+    class Meta:
+        indexes = [models.Index(fields=["person", "-requested_at"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["person"],
+                condition=models.Q(outcome="") & ~models.Q(category=Category.ERASE.value),
+                name="one_open_ticket",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.category} {self.id}"
+
+    @property
+    def pseudonym(self) -> str:
+        return self.person.alias(self.manifest.service_id)
+
+    @property
+    def good_prompts(self) -> list[str]:
+        """The sentences of a refused enrolment that need not be read again."""
+        if not self.faulty_takes or self.category != Category.ENROL:
+            return []
+        return [prompt for n, prompt in enumerate(self.prompts) if n not in self.faulty_takes]

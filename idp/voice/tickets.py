@@ -1,0 +1,100 @@
+"""Starting a use of someone's voice."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.module_loading import import_string
+
+from bca.protocol.messages import Category, stamp
+from bca.protocol.signing import message_sha256
+from common.errors import SaysoError
+from idp.accounts.freshness import is_fresh
+from idp.accounts.sessions import SignIn
+from idp.consent.grants import require_consent
+from idp.voice import attempts
+from idp.voice.backchannel import sign_ticket
+from idp.voice.ledger import record_request
+from idp.voice.models import VoiceStep, VoiceUse
+from idp.voice.steps import Stage, position
+from idp.voice.verdicts import close_tickets, still_open
+from voicecore.prompts import PromptSource
+
+LIFETIMES = {Category.ENROL: timedelta(minutes=10), Category.VERIFY: timedelta(minutes=2)}
+
+
+class StepMovedError(SaysoError):
+    """The page is out of date. Loading it again shows what changed."""
+
+    code = "step_moved"
+    status = 409
+
+
+class TicketOpenError(SaysoError):
+    code = "ticket_open"
+    status = 409
+
+
+@dataclass(frozen=True, slots=True)
+class IssuedTicket:
+    token: str
+    use: VoiceUse
+    upload_url: str
+
+
+def begin_use(step: VoiceStep, sign_in: SignIn, *, expected: str, now: datetime) -> IssuedTicket:
+    """Issue the ticket that the step needs next, if that is the stage that the page shows."""
+    uses = step.person.voice_uses.all()
+    close_tickets(uses, now=now)  # A protocol call, so outside the transaction.
+    with transaction.atomic():
+        history = attempts.lock_history(step.person)
+        if still_open(uses).exists():
+            raise TicketOpenError(
+                "Another voice check of yours is under way. Try again in a moment."
+            )
+        step.refresh_from_db()
+        at = position(step, now=now)
+        may_enrol = at.stage == Stage.ENROL and is_fresh(sign_in, now=now)
+        ready = at.stage == expected and (may_enrol or at.stage == Stage.CHECK)
+        if not (ready and at.issued and at.manifest):
+            raise StepMovedError("This step has moved on. Load the page again.")
+        attempts.limit_tickets(step.person, now=now)
+
+        category = Category.ENROL if may_enrol else Category.VERIFY
+        if category == Category.VERIFY:
+            attempts.count_attempt(history, now=now)
+        service, claims = at.manifest.service, stamp(now, LIFETIMES[category])
+        use = VoiceUse(
+            id=claims["jti"],
+            person=step.person,
+            step=step,
+            requester=step.requester,
+            consent=require_consent(
+                step.person, step.requester, step.purpose, service_id=service.id
+            ),
+            manifest=at.issued,
+            category=category,
+            voiceprint=at.enrolment.voiceprint if at.enrolment else claims["jti"],
+            prompts=_enrolment_prompts(step) if may_enrol else [_prompts().check_prompt()],
+            requested_at=now,
+            expires_at=now + LIFETIMES[category],
+        )
+        token = sign_ticket(use, claims)
+        use.ticket_sha256 = message_sha256(token)
+        # Counted and logged before the ticket leaves, so no use can go unrecorded.
+        record_request(use, now=now)
+    return IssuedTicket(token, use, f"{service.location}recordings")
+
+
+def _enrolment_prompts(step: VoiceStep) -> list[str]:
+    """Return fresh sentences, bar those whose takes were good in this step's last try."""
+    fresh = _prompts().enrolment_prompts()
+    last = step.uses.order_by("requested_at").last()
+    kept = last.good_prompts if last else []
+    return [*kept, *fresh[len(kept) :]]
+
+
+def _prompts() -> PromptSource:
+    source: PromptSource = import_string(settings.PROMPT_SOURCE)()
+    return source

@@ -1,0 +1,102 @@
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_POST
+
+from bca.protocol.messages import MAX_TAKE_SECONDS
+from idp.accounts.freshness import require_fresh_sign_in
+from idp.accounts.sessions import require_sign_in
+from idp.consent.grants import give_consent
+from idp.hashing import sha256_hex
+from idp.login.routes import ways_out
+from idp.voice.advice import advice_for
+from idp.voice.models import VoiceStep
+from idp.voice.steps import Position, Stage, own_step, position, was_accepted
+from idp.voice.tickets import begin_use
+from idp.voice.verdicts import close_tickets, settle
+from idp.voice.waiting import has_ever_enrolled
+
+_TEMPLATES = {Stage.CONSENT: "consent", Stage.ENROL: "enrol", Stage.CHECK: "check"}
+_DONE_MESSAGES: dict[str, str] = {
+    VoiceStep.Goal.ENROL: "Your voice has been enrolled.",
+    VoiceStep.Goal.APPROVE_PASSKEY: "Your passkey now counts in full.",
+}
+
+
+def _terms_digest(at: Position) -> str:
+    return sha256_hex("\n".join(terms.text for terms in at.terms))
+
+
+@require_GET
+@login_required
+def step_page(request: HttpRequest, step_id: UUID) -> HttpResponse:
+    now, sign_in = timezone.now(), require_sign_in(request)
+    step = own_step(step_id, sign_in, now=now)
+    # A reload leaves a ticket behind. Closing it refunds the attempt, or finds a lost accept.
+    close_tickets(step.uses.all(), now=now)
+    step.refresh_from_db()
+    at = position(step, now=now)
+    if at.stage == Stage.DONE:
+        if step.goal in _DONE_MESSAGES:
+            messages.success(request, _DONE_MESSAGES[step.goal])
+        return redirect(step.return_url)
+    if at.stage == Stage.ENROL:
+        require_fresh_sign_in(request)
+    context = {
+        "step": step,
+        "at": at,
+        "terms_digest": _terms_digest(at),
+        "ways_out": ways_out(step, sign_in, now=now),
+        "will_wait": has_ever_enrolled(step.person) and not was_accepted(step, now=now),
+        "max_seconds": MAX_TAKE_SECONDS,
+        "sample_voice_url": settings.SAMPLE_VOICE_URL,
+    }
+    return render(request, f"idp/voice/{_TEMPLATES.get(at.stage, 'held_up')}.html", context)
+
+
+@require_POST
+@transaction.atomic
+def consent(request: HttpRequest, step_id: UUID) -> HttpResponse:
+    now = timezone.now()
+    step = own_step(step_id, require_sign_in(request), now=now)
+    at = position(step, now=now)
+    # If the terms changed while the page was open, the person must read the new ones.
+    if at.manifest and request.POST.get("agreed_to") == _terms_digest(at):
+        for terms in at.terms:
+            give_consent(step.person, terms, service_id=at.manifest.service.id, now=now)
+    return redirect("voice:step", step.id)
+
+
+@require_POST
+def ticket(request: HttpRequest, step_id: UUID) -> JsonResponse:
+    now, sign_in = timezone.now(), require_sign_in(request)
+    step = own_step(step_id, sign_in, now=now)
+    issued = begin_use(step, sign_in, expected=request.POST.get("stage", ""), now=now)
+    answer = {
+        "ticket": issued.token,
+        "use": issued.use.id,
+        "prompts": issued.use.prompts,
+        "upload_url": issued.upload_url,
+    }
+    return JsonResponse(answer, status=201)
+
+
+@require_POST
+def outcome(request: HttpRequest, step_id: UUID) -> JsonResponse:
+    now = timezone.now()
+    step = own_step(step_id, require_sign_in(request), now=now)
+    use = settle(get_object_or_404(step.uses, pk=request.POST.get("use")), now=now)
+    step.refresh_from_db()
+    answer = {
+        "outcome": use.outcome,
+        "advice": advice_for(use),
+        "good_prompts": use.good_prompts,
+        "stage": position(step, now=now).stage,
+    }
+    return JsonResponse(answer)

@@ -1,0 +1,125 @@
+"""The commands that set up, serve and tour an instance."""
+
+import os
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from sayso.address import public_address
+from sayso.home import home_folder, models_folder
+from sayso.instance import ensure_instance
+from voicecore.cards import ENGINE_NAMES
+
+_port_option = click.option(
+    "--port", type=click.IntRange(1, 65535), help="Where to listen.  [default: PORT, or 8000]"
+)
+
+
+def start_django(port: int | None = None) -> None:
+    import django
+
+    if port:
+        os.environ["PORT"] = str(port)  # The web process reads its settings anew.
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sayso.settings")
+    django.setup()
+
+
+@click.command()
+@click.option("--engine", type=click.Choice(ENGINE_NAMES), help="People must then enrol again.")
+@click.option("--change-host", is_flag=True, help="Move to SAYSO_URL's host. Ends every passkey.")
+@click.option("--recertify", is_flag=True, help="Certify the verifier again after a revocation.")
+def setup(engine: str | None, change_host: bool, recertify: bool) -> None:
+    """Set up or upgrade the instance in SAYSO_HOME. Safe to repeat."""
+    ensure_instance(public_address(), change_host=change_host)
+    start_django()
+    from sayso.setup import set_up
+
+    set_up(engine=engine, lift_revocation=recertify, say=click.echo)
+    click.echo(f"The instance in {home_folder()} is ready. Start it with `sayso serve`.")
+
+
+@click.command()
+@_port_option
+def serve(port: int | None) -> None:
+    """Serve the instance. On localhost, set it up first if need be."""
+    if (address := public_address()).is_local:
+        ensure_instance(address)
+    start_django(port)
+    from sayso.greeting import greeting
+    from sayso.server import require_free_port, serve_forever
+    from sayso.setup import set_up
+
+    require_free_port()
+    click.echo(f"Instance: {home_folder()}")
+    set_up(say=click.echo)
+    serve_forever(greeting())
+
+
+@click.command()
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), help="Leave its files here."
+)
+@click.option("--serve", "keep_serving", is_flag=True, help="Then serve it, with sign-in links.")
+@_port_option
+def tour(out: Path | None, keep_serving: bool, port: int | None) -> None:
+    """Go through the whole journey on a throwaway instance. Needs no microphone."""
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    # Downloads are worth keeping. Nothing else of a real instance may be touched.
+    os.environ["SAYSO_MODELS"] = str(models_folder())
+    for name in ("SAYSO_URL", "DATABASE_URL", "EMAIL_URL", "DJANGO_SETTINGS_MODULE"):
+        os.environ.pop(name, None)
+    home_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="tour-", dir=home_folder()) as home:
+        os.environ["SAYSO_HOME"] = home
+        ensure_instance(public_address(), demo=True)
+        start_django(port)
+        _run_tour(out, keep_serving=keep_serving)
+
+
+def _run_tour(out: Path | None, *, keep_serving: bool) -> None:
+    import logging
+
+    from sayso.greeting import greeting
+    from sayso.server import require_free_port, serve_forever
+    from sayso.setup import set_up
+    from sayso.tour import journey
+
+    if keep_serving:
+        require_free_port()
+    logging.getLogger("sayso.mail").setLevel(logging.WARNING)
+    click.echo("Setting up a demo instance. The first run downloads two voices (127 MB).")
+    set_up(say=click.echo)
+    click.echo()
+    journey.take_tour(click.echo)
+    if out:
+        click.echo(f"\nLeft {' and '.join(map(str, journey.leave_files(out)))}.")
+    if keep_serving:
+        serve_forever(greeting(journey.sign_in_paths()))
+
+
+@click.command()
+@click.argument("email")
+def approve(email: str) -> None:
+    """Let a person's new voice and passkeys count now, rather than after 72 hours."""
+    start_django()
+    from idp.voice.waiting import approve_as_operator
+
+    approved = approve_as_operator(email.strip().lower(), now=datetime.now(UTC))
+    click.echo(f"Approved {approved} waiting factor{'' if approved == 1 else 's'} of {email}.")
+
+
+def django_command(name: str) -> click.Command:
+    @click.command(
+        name, hidden=True, add_help_option=False, context_settings={"ignore_unknown_options": True}
+    )
+    @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+    def command(arguments: tuple[str, ...]) -> None:
+        from django.core.management import execute_from_command_line
+
+        start_django()
+        execute_from_command_line(["sayso", name, *arguments])
+
+    return command

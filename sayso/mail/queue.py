@@ -1,0 +1,26 @@
+"""Mail leaves through the outbox, so it commits with its cause and no page waits for SMTP."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import EmailMessage, get_connection
+from django.core.mail.backends.base import BaseEmailBackend
+
+from common import outbox
+
+_JOB = "send_mail"
+
+
+class OutboxBackend(BaseEmailBackend):
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        for message in email_messages:
+            outbox.enqueue(
+                _JOB, {"subject": message.subject, "body": message.body, "to": message.to}
+            )
+        return len(email_messages)
+
+
+@outbox.handles(_JOB)
+def _deliver(payload: dict[str, Any]) -> None:
+    EmailMessage(**payload, connection=get_connection(settings.EMAIL_DELIVERY_BACKEND)).send()

@@ -1,0 +1,46 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.deprecation import MiddlewareMixin
+
+from common.errors import SaysoError
+from sayso.pages import refusal
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+_HEADERS = {
+    # No `form-action`: browsers apply it to the redirect back to an application.
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Permissions-Policy": "microphone=(self), camera=(), geolocation=()",
+    "Cache-Control": "no-store",
+}
+
+
+def browser_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        # Passkeys and cookies belong to `localhost`, and people type 127.0.0.1 too.
+        is_page = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+        if is_page and request.get_host().partition(":")[0] != settings.PUBLIC_HOST:
+            return HttpResponseRedirect(settings.PUBLIC_URL + request.get_full_path())
+        response = get_response(request)
+        for name, value in _HEADERS.items():
+            response.setdefault(name, value)
+        return response
+
+    return middleware
+
+
+class Refusals(MiddlewareMixin):
+    """The one place where a refusal becomes a response."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, SaysoError) or error.status == 500:
+            return None
+        response = refusal(request, code=error.code, message=str(error), status=error.status)
+        if error.status == 503:
+            response["Retry-After"] = "2"
+        return response

@@ -1,0 +1,59 @@
+"""Serving an instance: the web threads, the speech workers and the outbox, in one command."""
+
+import socket
+import threading
+from functools import partial
+from wsgiref.types import WSGIApplication
+
+import django
+from django.conf import settings
+from django.urls import get_resolver
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from sayso.address import ConfigurationError
+
+_THREADS_FOR_PAGES = 8
+
+
+def require_free_port() -> None:
+    # Granian shares a port with another Granian, which would split requests between instances.
+    try:
+        family = socket.AF_INET6 if ":" in settings.BIND_ADDRESS else socket.AF_INET
+        socket.create_server((settings.BIND_ADDRESS, settings.BIND_PORT), family=family).close()
+    except OSError as error:
+        raise ConfigurationError(
+            f"Cannot listen on port {settings.BIND_PORT}: {error.strerror}. Set PORT to another."
+        ) from None
+
+
+def serve_forever(greeting: str) -> None:
+    from verifier.scoring.pool import PLACES_PER_WORKER
+
+    server = Granian(
+        "sayso",
+        address=settings.BIND_ADDRESS,
+        port=settings.BIND_PORT,
+        interface=Interfaces.WSGI,
+        # Uploads that wait for a speech worker can never take every thread.
+        blocking_threads=settings.VERIFIER_WORKERS * PLACES_PER_WORKER + _THREADS_FOR_PAGES,
+        log_level=LogLevels.error,
+        workers_kill_timeout=5,
+    )
+    server.serve(target_loader=partial(_start_web_process, greeting), wrap_loader=False)
+
+
+def _start_web_process(greeting: str) -> WSGIApplication:
+    django.setup()
+    from common import outbox
+    from sayso.wsgi import application
+    from verifier.models import Identity
+    from verifier.scoring.pool import engine_choice, shared_pool
+
+    shared_pool().warm_up(engine_choice(Identity.objects.get().engine))
+    get_resolver().resolve("/")  # Imports every view now, rather than in the first request.
+    threading.Thread(target=outbox.work_forever, daemon=True, name="outbox").start()
+    app = application()
+    print(greeting, flush=True)
+    return app

@@ -1,0 +1,188 @@
+"""Django's settings, from the environment and the instance file. See docs/running.md."""
+
+import os
+from pathlib import Path
+
+import django_stubs_ext
+import environ
+
+from sayso.address import ConfigurationError, public_address
+from sayso.home import home_folder, models_folder
+from sayso.instance import load_instance
+
+django_stubs_ext.monkeypatch()  # Lets Django's classes take type arguments at run time.
+
+env = environ.Env()
+_address = public_address()
+_instance = load_instance(_address)
+_package = Path(__file__).parent
+
+# Sayso's own.
+HOME_FOLDER = home_folder()
+MODELS_FOLDER = models_folder()
+PUBLIC_URL = _address.url
+PUBLIC_HOST = _address.host
+IS_LOCAL = _address.is_local
+IS_DEMO = _instance.demo
+BIND_ADDRESS: str = "127.0.0.1" if IS_LOCAL else env.str("SAYSO_BIND", "127.0.0.1")
+BIND_PORT = _address.port
+DATA_KEYS = [bytes.fromhex(key) for key in _instance.data_keys]
+VERIFIER_WORKERS: int = max(1, env.int("SAYSO_VERIFIER_WORKERS", min(os.cpu_count() or 1, 4)))
+VERIFIER_TRANSPORT = "sayso.embedded.transport"
+PROMPT_SOURCE = "voicecore.prompts.GrammarPrompts"
+SAMPLE_VOICE_URL = "/demo/sample-voice" if IS_DEMO else ""
+
+# Django.
+SECRET_KEY = _instance.secret_key
+ALLOWED_HOSTS = [PUBLIC_HOST, "127.0.0.1"] if IS_LOCAL else [PUBLIC_HOST]
+ROOT_URLCONF = "sayso.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+FORM_RENDERER = "sayso.pages.FormRenderer"
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "common",
+    "bca",
+    "verifier",
+    "idp",
+    "sayso",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "sayso.middleware.browser_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "sayso.middleware.Refusals",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # In a clone the folder is beside the package, and in a wheel it is inside.
+        "DIRS": [
+            _package / "templates"
+            if (_package / "templates").is_dir()
+            else _package.parent / "templates"
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "sayso.pages.instance_facts",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # Nothing to collect, so nothing is written outside SAYSO_HOME.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR"},  # Its warnings quote paths, and some paths are secrets.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "sayso": {"level": "INFO"},
+    },
+}
+
+# Data.
+if env.str("DATABASE_URL", ""):
+    raise ConfigurationError("This release keeps its data in SQLite. Unset DATABASE_URL.")
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": HOME_FOLDER / "sayso.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A deferred transaction that turns into a write fails at once, rather than waiting.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY",
+        },
+    }
+}
+# Holds rate limits and used TOTP codes, which must survive a restart and a flood of other keys.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sayso_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+# Mail.
+USES_MAILBOX = not env.str("EMAIL_URL", "")
+if not USES_MAILBOX:
+    globals().update(env.email_url("EMAIL_URL"))
+elif not IS_LOCAL:
+    raise ConfigurationError("Set EMAIL_URL, like smtp+tls://user:password@mail.example.com:587")
+EMAIL_DELIVERY_BACKEND: str = globals().get("EMAIL_BACKEND", "sayso.mail.mailbox.MailboxBackend")
+EMAIL_BACKEND = "sayso.mail.queue.OutboxBackend"
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL: str = env.str("SAYSO_MAIL_FROM", f"Sayso <no-reply@{PUBLIC_HOST}>")
+
+# Browsers. Cookies on localhost are shared between ports, so ours carry our name.
+_cookie_prefix = "sayso_" if IS_LOCAL else "__Host-sayso_"
+SESSION_COOKIE_NAME = f"{_cookie_prefix}session"
+CSRF_COOKIE_NAME = f"{_cookie_prefix}csrf"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = not IS_LOCAL
+SESSION_COOKIE_AGE = 12 * 3600
+CSRF_COOKIE_HTTPONLY = True
+CSRF_FAILURE_VIEW = "sayso.pages.stale_form"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+SECURE_HSTS_SECONDS = 0 if IS_LOCAL else 365 * 24 * 3600
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # A pop-up login needs its `window.opener`.
+
+# Accounts.
+AUTH_USER_MODEL = "idp.Person"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+PASSWORD_HASHERS = ["idp.accounts.adapters.PasswordHasher"]
+_validation = "django.contrib.auth.password_validation"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"{_validation}.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": f"{_validation}.CommonPasswordValidator"},
+    {"NAME": f"{_validation}.NumericPasswordValidator"},
+]
+PASSWORD_RESET_TIMEOUT = 3600
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "portal:home"
+ALLAUTH_TRUSTED_PROXY_COUNT: int = 0 if IS_LOCAL else env.int("SAYSO_PROXY_COUNT", 1)
+ACCOUNT_ADAPTER = "idp.accounts.adapters.AccountAdapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "idp.accounts.forms.SignupFields"
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+ACCOUNT_EMAIL_VERIFICATION_BY_CODE_ENABLED = True
+ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = True
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_EMAIL_NOTIFICATIONS = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_SESSION_REMEMBER = False
+ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
+MFA_ADAPTER = "idp.accounts.adapters.MfaAdapter"
+MFA_SUPPORTED_TYPES = ["totp", "webauthn", "recovery_codes"]
+MFA_PASSKEY_LOGIN_ENABLED = True
+MFA_PASSKEY_SIGNUP_ENABLED = True
+MFA_WEBAUTHN_USER_VERIFICATION = "required"  # It is what makes a passkey two factors.
+MFA_TOTP_ISSUER = "Sayso"
+MFA_TOTP_TOLERANCE = 1
