@@ -16,7 +16,7 @@ _WORDS = {
     """,
     "person": """
         musician engineer architect scientist journalist photographer gardener designer
-        professor student manager director carpenter mechanic dentist pianist librarian detective
+        professor student manager director carpenter mechanic dentist composer librarian detective
         astronaut passenger customer assistant secretary reporter translator inventor
         electrician accountant volunteer grandmother novelist programmer pharmacist captain
         historian consultant
@@ -29,27 +29,27 @@ _WORDS = {
     "quality": """
         beautiful wonderful colorful expensive enormous elegant traditional magnificent
         valuable original unusual excellent fantastic portable plastic delicate
-        attractive remarkable familiar simple classic miniature gigantic fashionable
-        impressive ordinary marvelous standard compact affordable interesting important
+        attractive remarkable familiar simple spectacular miniature gigantic fashionable
+        impressive ordinary marvelous standard compact affordable interesting handmade
     """,
     "thing": """
         umbrella bicycle computer telescope calendar envelope newspaper magazine
-        telephone microphone suitcase notebook basket blanket trumpet violin
-        necklace keyboard printer television calculator dictionary microscope motorcycle
-        sculpture statue costume container instrument cabinet radiator thermometer
+        telephone microphone suitcase notebook wardrobe blanket trumpet violin
+        necklace keyboard projector television calculator dictionary microscope motorcycle
+        sculpture briefcase costume container instrument cabinet radiator thermometer
         saxophone lantern backpack ornament
     """,
     "place": """
         library hospital restaurant museum station market university factory
-        gallery festival stadium cinema conference exhibition academy laboratory
+        institute festival stadium cinema conference exhibition academy airport
         workshop bookstore embassy terminal studio apartment cathedral cafeteria
-        monument entrance fountain reception playground warehouse aquarium carnival
+        monument supermarket fountain observatory playground warehouse aquarium carnival
     """,
     "region": """
         Canada Australia Mexico Portugal Argentina Germany Singapore Barcelona
         Amsterdam California Chicago Toronto Finland Denmark Brazil Scotland
-        Indonesia Colombia Switzerland Florida Manchester Liverpool Stockholm Vancouver
-        Istanbul Alaska Belgium Morocco Malaysia Helsinki Nairobi Panama
+        Vietnam Colombia Switzerland Florida Manchester Liverpool Stockholm Vancouver
+        Istanbul Alaska Belgium Jamaica Malaysia Helsinki Nairobi Panama
     """,
 }
 

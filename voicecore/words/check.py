@@ -1,21 +1,20 @@
-"""The words check: each content word must beat its decoys."""
+"""The words check: align the text with the recording, then judge the fit."""
 
-import math
-import random
-import threading
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
-from pocketsphinx import Decoder
 
+from voicecore.audio import Samples
 from voicecore.errors import BadTextError
-from voicecore.prompts.vocabulary import SLOTS
-from voicecore.words.lexicon import dictionary, read_words
+from voicecore.words import rule
+from voicecore.words.acoustics import acoustic_model
+from voicecore.words.alignment import Alignment, align
+from voicecore.words.features import FRAME_SECONDS, FRAME_SIZE, Features, extract
+from voicecore.words.lexicon import Word, dictionary, read_words
 
-_DECOYS = [word.lower() for words in SLOTS.values() for word in words]
-_lock = threading.Lock()
+# Each is about 300 words of prose. They bound the time and memory of the search.
+_MAX_CHARACTERS = 2_000
+_MAX_PHONES = 2_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,56 +26,65 @@ class WordTiming:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class WordsResult:
+    """Words are in lower case and in the text's order."""
+
     passed: bool
-    missed: tuple[str, ...]
-    timings: tuple[WordTiming, ...]
+    missed: tuple[str, ...]  # Content words that were not heard. A pass may have a few.
+    unchecked: tuple[str, ...]  # Words outside the dictionary, for which any sound will do.
+    timings: tuple[WordTiming, ...] = ()  # Of every word; none if the audio cannot hold them.
 
 
 def load_words() -> None:
-    _decoder()
+    """Load now what the first check would otherwise wait for."""
+    acoustic_model()
     dictionary()
 
 
-@cache
-def _decoder() -> Decoder:
-    return Decoder(
-        lm=None, loglevel="FATAL", beam=1e-120, pbeam=1e-120, wbeam=1e-100, bestpath=False
+def check_words(samples: Samples, text: str) -> WordsResult:
+    """Say whether the recording is a reading of `text`, which may be any English.
+
+    Raises BadTextError if the text is too long, or has no word that can be checked.
+    """
+    words = _checkable_words(text)
+    content = rule.content_words(words)
+    unchecked = tuple(word.text for word in words if not word.pronunciations)
+    model = acoustic_model()
+    features = extract(samples) if _is_sound(samples) else None
+    alignment = align(model, features.streams, words) if features else None
+    if features is None or alignment is None:
+        missed = tuple(words[place].text for place in content)
+        return WordsResult(passed=False, missed=missed, unchecked=unchecked)
+    missed = tuple(word.text for word in rule.missed_words(model, alignment, words))
+    return WordsResult(
+        passed=len(missed) <= rule.misses_allowed(len(content))
+        and rule.sentence_margin(alignment, words) > 0,
+        missed=missed,
+        unchecked=unchecked,
+        timings=_timings(words, alignment, features),
     )
 
 
-def check_words(samples: NDArray[np.float32], text: str) -> WordsResult:
-    words = [word for word in read_words(text) if word.text in dictionary()]
-    if not words:
+def _checkable_words(text: str) -> list[Word]:
+    words = read_words(text[:_MAX_CHARACTERS])
+    n_phones = sum(len(phones) for word in words for phones in word.pronunciations)
+    if len(text) > _MAX_CHARACTERS or n_phones > _MAX_PHONES:
+        raise BadTextError("The text is too long to check. Keep it to about 300 words.")
+    if n_phones == 0:
         raise BadTextError("The text has no English words that can be checked.")
-    longest = sorted(range(len(words)), key=lambda n: -words[n].n_phones)
-    checked = set(longest[: max(5, len(words) // 2)])
-    pool = [decoy for decoy in _DECOYS if decoy not in {word.text for word in words}]
-    arcs = [(n, n + 1, 1.0, word.text) for n, word in enumerate(words)]
-    for n in checked:
-        rng = random.Random(words[n].text)  # noqa: S311
-        arcs += [(n, n + 1, 1.0, decoy) for decoy in rng.sample(pool, 15)]
-    with _lock:
-        decoder = _decoder()
-        decoder.add_fsg("prompt", decoder.create_fsg("prompt", 0, len(words), arcs))
-        decoder.activate_search("prompt")
-        decoder.reinit_feat()
-        decoder.start_utt()
-        pcm = (np.clip(samples, -1, 1) * 32767).astype("<i2")
-        decoder.process_raw(pcm.tobytes(), full_utt=True)
-        decoder.end_utt()
-        timings = tuple(
-            WordTiming(
-                word=part.word.partition("(")[0],
-                start_seconds=part.start_frame / 100,
-                end_seconds=(part.end_frame + 1) / 100,
-            )
-            for part in decoder.seg() or ()
-            if part.word[0].isalpha()
+    return words
+
+
+def _is_sound(samples: Samples) -> bool:
+    return len(samples) >= FRAME_SIZE and bool(0 < np.abs(samples).max() < np.inf)
+
+
+def _timings(words: list[Word], alignment: Alignment, features: Features) -> tuple[WordTiming, ...]:
+    spans = (features.seconds[alignment.word == place] for place in range(len(words)))
+    return tuple(
+        WordTiming(
+            word=word.text,
+            start_seconds=float(span[0]),
+            end_seconds=float(span[-1]) + FRAME_SECONDS,
         )
-    missed = tuple(
-        words[n].text
-        for n in sorted(checked)
-        if n >= len(timings) or timings[n].word != words[n].text
+        for word, span in zip(words, spans, strict=True)
     )
-    passed = len(checked) - len(missed) >= math.ceil(0.7 * len(checked))
-    return WordsResult(passed=passed, missed=missed, timings=timings)

@@ -22,7 +22,7 @@ _APOSTROPHES = str.maketrans("\u2018\u2019\u02bc`\u00b4", "'''''")
 @dataclass(frozen=True, slots=True)
 class Word:
     text: str  # In lower case, without accents or punctuation.
-    pronunciations: tuple[Phones, ...]  # None for a word outside the dictionary.
+    pronunciations: tuple[Phones, ...]  # Empty for a word outside the dictionary.
 
     @property
     def n_phones(self) -> int:
@@ -47,7 +47,7 @@ def pronounce(token: str) -> tuple[Phones, ...]:
         )
     if token in entries:
         return tuple(tuple(phones.split()) for phones in entries[token].split("|"))
-    if token.endswith("'s"):
+    if token.endswith("'s") and token[:-2] in entries:
         return tuple((*phones, "Z") for phones in pronounce(token[:-2]))
     return ()
 

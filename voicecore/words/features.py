@@ -1,0 +1,78 @@
+"""The cepstra that PocketSphinx's model was trained on, with long silences left out."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from scipy.fft import dct, rfft
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
+
+from voicecore.audio import RATE_HZ, Samples
+from voicecore.dsp.spectra import Floats
+from voicecore.words.denoising import Energies, suppress_noise
+
+# The model expects 100 frames a second. At 80, slow readers fit it better and checks cost less.
+_HOP_SIZE = 200
+FRAME_SECONDS = _HOP_SIZE / RATE_HZ
+
+# These follow the model's feat.params and PocketSphinx's defaults.
+FRAME_SIZE = 410
+_FFT_SIZE = 512
+_PRE_EMPHASIS = 0.97
+_N_FILTERS, _LOW_HZ, _HIGH_HZ = 25, 130, 6_800
+_LIFTER = 1 + 11 * np.sin(np.pi * np.arange(13) / 22)
+_PEAK = 16_000  # The model's audio was 16-bit.
+
+_FLOOR = 0.002  # Of each band's mean. It hides how a device fills its silences.
+_MARGIN_FRAMES = 24  # Kept on each side of any sound.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Features:
+    streams: Floats  # Shape (3, n_frames, 13): cepstra, their slopes and their curvatures.
+    seconds: NDArray[np.floating]  # Where each frame starts in the recording.
+
+
+def extract(samples: Samples) -> Features:
+    """samples: finite, not all zero, and at least FRAME_SIZE of them."""
+    energies = _mel_energies(samples)
+    kept = np.flatnonzero(_near_sound(energies))
+    energies = suppress_noise(energies[kept])
+    logs = np.log(energies + _FLOOR * energies.mean(axis=0))
+    cepstra = dct(logs, norm="ortho")[:, : len(_LIFTER)] * _LIFTER
+    cepstra -= cepstra.mean(axis=0)
+    padded = np.pad(cepstra, ((3, 3), (0, 0)), "edge")
+    slopes = padded[4:] - padded[:-4]
+    streams = np.array([cepstra, slopes[1:-1], slopes[2:] - slopes[:-2]], np.float32)
+    return Features(streams=streams, seconds=kept * FRAME_SECONDS)
+
+
+def _mel_energies(samples: Samples) -> Energies:
+    scaled = samples / np.abs(samples).max() * _PEAK
+    scaled[1:] -= _PRE_EMPHASIS * scaled[:-1]
+    frames = sliding_window_view(scaled, FRAME_SIZE)[::_HOP_SIZE]
+    spectra = rfft(frames * np.hamming(FRAME_SIZE).astype(np.float32), _FFT_SIZE)
+    return np.asarray(np.abs(spectra) ** 2 @ _mel_filters() + 0.01, np.float64)
+
+
+@cache
+def _mel_filters() -> Floats:
+    """Triangles of unit area, with their corners rounded to FFT bins."""
+    bin_hz = RATE_HZ / _FFT_SIZE
+    mels = np.linspace(np.log1p(_LOW_HZ / 700), np.log1p(_HIGH_HZ / 700), _N_FILTERS + 2)
+    corners = np.rint(700 * np.expm1(mels) / bin_hz) * bin_hz
+    low, peak, high = corners[:-2], corners[1:-1], corners[2:]
+    hz = np.arange(_FFT_SIZE // 2 + 1)[:, None] * bin_hz
+    triangles = np.maximum(np.minimum((hz - low) / (peak - low), (high - hz) / (high - peak)), 0)
+    return np.asarray(triangles * 2 / (high - low), np.float32)
+
+
+def _near_sound(energies: Energies) -> NDArray[np.bool_]:
+    """Long silences would skew the cepstral mean, and take time to score."""
+    levels_db = uniform_filter1d(10 * np.log10(energies.mean(axis=1)), 8)
+    loudest = levels_db.max()
+    background = max(np.percentile(levels_db, 10), loudest - 55)
+    sound = levels_db >= background + 0.25 * (loudest - background)
+    return np.asarray(maximum_filter1d(sound, 2 * _MARGIN_FRAMES + 1))
