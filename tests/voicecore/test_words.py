@@ -102,6 +102,11 @@ def test_level_steady_noise_and_long_silences_do_not_matter():
     assert check_words(np.pad(samples, 25 * RATE_HZ), PROMPT).passed
 
 
+def test_a_knock_far_louder_than_the_speech_does_not_matter():
+    quiet = say("john", PROMPT) / 50
+    assert check_words(np.concatenate([noise(0.1) * 3, noise(2) / 5_000, quiet]), PROMPT).passed
+
+
 def test_timings_are_in_order_and_count_from_the_start_of_the_recording():
     samples = say("ljspeech", PROMPT)
     timings = check_words(np.pad(samples, 5 * RATE_HZ), PROMPT).timings

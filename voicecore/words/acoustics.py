@@ -42,12 +42,12 @@ class AcousticModel:
         row = np.array([self._numbers[phone] for phone in (before, *phones, after)])
         places = [_ALONE] if len(phones) == 1 else [_FIRST, *[_INSIDE] * (len(phones) - 2), _LAST]
         hmms = self._triphones[places, row[1:-1], row[:-2], row[2:]]
-        return np.asarray(self._senones[hmms].ravel(), np.intp)
+        return np.ravel(self._senones[hmms])
 
     def plain_states(self, phones: Phones) -> Indices:
         """Return the word's states whatever their context, as places in `plain`."""
         firsts = 3 * np.array([self._numbers[phone] for phone in phones])
-        return np.add.outer(firsts, np.arange(3)).ravel()
+        return np.ravel(firsts[:, None] + np.arange(3))
 
     def fit(self, features: Floats, senones: Indices) -> Floats:
         """Return each senone's log likelihood over the mean likelihood of all phones' states.

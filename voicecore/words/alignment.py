@@ -32,7 +32,7 @@ def align(model: AcousticModel, features: Floats, words: Sequence[Word]) -> Alig
     graph = _Graph(model, words)
     senones, columns = np.unique(graph.senones, return_inverse=True)
     fits, plain_fits = _fits(model, features, senones)
-    path = _best_path(graph, fits.T[:, columns])
+    path = _best_path(graph, np.ascontiguousarray(fits.T).take(columns, axis=1))
     if path is None:
         return None
     return Alignment(
@@ -87,15 +87,23 @@ def _fits(model: AcousticModel, features: Floats, senones: Indices) -> tuple[Flo
     return fits, np.maximum(plain, _WORST_FIT)
 
 
-def _best_path(graph: _Graph, fits: Floats) -> Indices | None:
-    """Viterbi search without pruning. fits: shape (n_frames, n_states)."""
-    width = max(map(len, graph.sources))
-    sources = np.array([row + row[:1] * (width - len(row)) for row in graph.sources]).T.copy()
-    totals = np.ascontiguousarray(fits)
+def _best_path(graph: _Graph, totals: Floats) -> Indices | None:
+    """Viterbi search without pruning.
+
+    totals: shape (n_frames, n_states). It comes in holding the fits, and is summed in place.
+    """
+    # Only the first state of a chain can be reached from further away than its neighbour.
+    entries = np.array([n for n, row in enumerate(graph.sources) if row != [n, n - 1]])
+    rows = [graph.sources[entry] for entry in entries]
+    width = max(map(len, rows))
+    sources = np.array([row + row[:1] * (width - len(row)) for row in rows]).T.copy()
     previous = np.full(len(graph.sources), -np.inf, np.float32)
     previous[0] = 0
+    best = np.empty_like(previous)
     for frame in totals:
-        frame += previous.take(sources).max(axis=0)
+        np.maximum(previous[1:], previous[:-1], out=best[1:])
+        best[entries] = previous.take(sources).max(axis=0)
+        frame += best
         previous = frame
     path = [max(graph.ends, key=totals[-1].item)]
     if not np.isfinite(totals[-1, path[0]]):

@@ -25,8 +25,9 @@ _N_FILTERS, _LOW_HZ, _HIGH_HZ = 25, 130, 6_800
 _LIFTER = 1 + 11 * np.sin(np.pi * np.arange(13) / 22)
 _PEAK = 16_000  # The model's audio was 16-bit.
 
-_FLOOR = 0.002  # Of each band's mean. It hides how a device fills its silences.
+_FLOOR = 0.003  # Of each band's typical energy. It hides how a device fills its silences.
 _MARGIN_FRAMES = 24  # Kept on each side of any sound.
+_KNOCK_FRAMES = 30  # So many frames may be louder than the speech, as when a phone is tapped.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,7 +41,8 @@ def extract(samples: Samples) -> Features:
     energies = _mel_energies(samples)
     kept = np.flatnonzero(_near_sound(energies))
     energies = suppress_noise(energies[kept])
-    logs = np.log(energies + _FLOOR * energies.mean(axis=0))
+    typical = np.minimum(energies, np.percentile(energies, 95, axis=0)).mean(axis=0)
+    logs = np.log(energies + _FLOOR * typical)
     cepstra = dct(logs, norm="ortho")[:, : len(_LIFTER)] * _LIFTER
     cepstra -= cepstra.mean(axis=0)
     padded = np.pad(cepstra, ((3, 3), (0, 0)), "edge")
@@ -72,7 +74,7 @@ def _mel_filters() -> Floats:
 def _near_sound(energies: Energies) -> NDArray[np.bool_]:
     """Long silences would skew the cepstral mean, and take time to score."""
     levels_db = uniform_filter1d(10 * np.log10(energies.mean(axis=1)), 8)
-    loudest = levels_db.max()
+    loudest = np.sort(levels_db)[-_KNOCK_FRAMES:][0]
     background = max(np.percentile(levels_db, 10), loudest - 55)
     sound = levels_db >= background + 0.25 * (loudest - background)
     return np.asarray(maximum_filter1d(sound, 2 * _MARGIN_FRAMES + 1))

@@ -1,0 +1,79 @@
+"""The words check on real readers, none of whom it was tuned on."""
+
+import time
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from threadpoolctl import threadpool_limits
+
+from voicecore.audio import RATE_HZ
+from voicecore.words import check_words
+from voicelab.corpus import read_corpus
+from voicelab.words_trials import (
+    HALF,
+    RIGHT,
+    WRONG,
+    Setup,
+    audio_files,
+    corpus_trials,
+    held_out_readings,
+    main,
+)
+
+pytestmark = pytest.mark.corpus
+
+
+def sample(corpus, size, join=1):
+    readings = held_out_readings(read_corpus(corpus), join=join)
+    return readings[:: len(readings) // size][:size]
+
+
+def pass_rate(trials, kind):
+    return np.mean([trial.passed for trial in trials if trial.kind == kind])
+
+
+def test_readers_pass_for_their_own_text_and_not_for_another_or_for_half(corpora):
+    trials = corpus_trials(sample(corpora / "dev", 50), Setup(halves=True))
+    assert pass_rate(trials, RIGHT) >= 0.98
+    assert pass_rate(trials, WRONG) == 0
+    assert pass_rate(trials, HALF) == 0
+
+
+@pytest.mark.parametrize(("condition", "folder"), [("noises", "noise"), ("rooms", "rooms")])
+def test_readers_pass_in_noise_and_in_rooms(corpora, condition, folder):
+    setup = Setup(n_wrong=0, **{condition: audio_files(corpora / folder)})
+    assert pass_rate(corpus_trials(sample(corpora / "dev", 60), setup), RIGHT) >= 0.95
+
+
+def test_most_accented_readers_pass_on_a_text_of_a_prompts_length(corpora):
+    trials = corpus_trials(sample(corpora / "accented", 60, join=2), Setup())
+    assert pass_rate(trials, RIGHT) >= 0.8
+    assert pass_rate(trials, WRONG) == 0
+
+
+def test_a_minute_of_reading_passes_and_costs_little_more_for_each_second(corpora):
+    clips = [reading[0] for reading in held_out_readings(read_corpus(corpora / "dev"))[:20]]
+    recordings = [clip.decode() for clip in clips]
+    count = int(np.searchsorted(np.cumsum([len(each) for each in recordings]), 60 * RATE_HZ))
+
+    def cpu_seconds(samples, text):
+        started = time.thread_time()
+        assert check_words(samples, text).passed
+        return time.thread_time() - started
+
+    with threadpool_limits(1):
+        cpu_seconds(recordings[0], clips[0].text)
+        apart = sum(cpu_seconds(recordings[n], clips[n].text) for n in range(count))
+        together = cpu_seconds(
+            np.concatenate(recordings[:count]), " ".join(clip.text for clip in clips[:count])
+        )
+    assert together < 2 * apart
+
+
+def test_the_measurement_refuses_a_corpus_without_transcripts(tmp_path):
+    (tmp_path / "a.wav").touch()
+    (tmp_path / "clips.tsv").write_text("path\tspeaker\trole\na.wav\tann\ttest\n")
+    result = CliRunner().invoke(main, [str(tmp_path)])
+    assert result.exit_code == 1
+    assert "two different transcripts" in result.output
