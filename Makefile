@@ -11,7 +11,7 @@ demo: .venv/.tour
 	@$(BIN)/sayso tour --serve
 
 test: .venv/.test
-	$(BIN)/pytest -m "not corpus and not browser and not interop"
+	$(BIN)/pytest -m "not corpus and not browser"
 
 test-all: .venv/.dev
 	$(BIN)/pytest

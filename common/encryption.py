@@ -53,7 +53,7 @@ class EncryptedBytesField(models.BinaryField[bytes, bytes]):
         name, path, args, kwargs = super().deconstruct()
         return name, path, args, {**kwargs, "context": self.context}
 
-    def get_prep_value(self, value: bytes | None) -> bytes | None:
+    def get_prep_value(self, value: Any) -> bytes | None:
         return None if value is None else encrypt(value, context=self.context)
 
     def from_db_value(self, value: bytes | None, *_: object) -> bytes | None:

@@ -50,7 +50,7 @@ def enqueue(kind: str, payload: dict[str, Any]) -> None:
 def run_due_jobs() -> None:
     due = Job.objects.filter(due_at__lte=timezone.now()).order_by("due_at").defer("payload")
     for job in due:
-        # The lease doubles as the back-off: a job that fails, or whose worker dies, comes due again.
+        # The lease doubles as the back-off: a job that fails or loses its worker comes due again.
         retry_at = timezone.now() + min(LEASE * 2 ** min(job.tries, 10), LONGEST_RETRY)
         unclaimed = Job.objects.filter(pk=job.pk, tries=job.tries)
         if not unclaimed.update(due_at=retry_at, tries=job.tries + 1):

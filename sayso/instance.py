@@ -1,4 +1,4 @@
-"""The file that makes a folder an instance: its secret keys, and what may not change by accident."""
+"""The file that makes a folder an instance: its secret keys, and what must not drift."""
 
 import json
 import os
@@ -48,7 +48,7 @@ def ensure_instance(address: Address, *, demo: bool = False, change_host: bool =
         return
     if (home_folder() / "sayso.sqlite3").exists():
         raise ConfigurationError(
-            f"{instance_file()} is missing, and holds the keys to the database beside it. Restore it."
+            f"{instance_file()} is missing. It holds the database's keys. Restore it."
         )
     home_folder().mkdir(parents=True, exist_ok=True)
     home_folder().chmod(0o700)

@@ -1,5 +1,6 @@
 """Serving an instance: the web threads, the speech workers and the outbox, in one command."""
 
+import signal
 import socket
 import threading
 from functools import partial
@@ -45,6 +46,8 @@ def serve_forever(greeting: str) -> None:
 
 
 def _start_web_process(greeting: str) -> WSGIApplication:
+    # Ctrl-C is for the main process, which then stops this one. Speech workers inherit this.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     django.setup()
     from common import outbox
     from sayso.wsgi import application

@@ -19,3 +19,4 @@ from sayso.settings import DATABASES, HOME_FOLDER  # noqa: E402
 
 # A file, as in production: threads must meet real locks.
 DATABASES["default"]["TEST"] = {"NAME": HOME_FOLDER / "test.sqlite3"}
+PROMPT_SOURCE = "tests.support.prompts.ScriptedPrompts"

@@ -1,10 +1,10 @@
-"""What a consumer asks directly. Each call takes one signed message and returns a signed verdict."""
+"""What a consumer asks directly. Each call takes a signed message and returns a verdict."""
 
 from datetime import datetime, timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 
-from bca.protocol.errors import VerdictPendingError
+from bca.protocol.errors import OverloadedError, VerdictPendingError
 from bca.protocol.messages import Category, Finding, Verdict, VerdictRequest, stamp
 from bca.protocol.signing import Signer
 from verifier.models import Identity, SpentTicket
@@ -45,7 +45,16 @@ def erase(token: str, *, now: datetime) -> str:
         admitted.voiceprints.delete()
         spent.finding = Finding.ACCEPT
         spent.save(update_fields=["finding"])
+    _overwrite_deleted_pages()
     return _sign_verdict(spent, admitted.identity, now=now)
+
+
+def _overwrite_deleted_pages() -> None:
+    """SQLite zeroes what is deleted, but its write-ahead log keeps a copy until it is reset."""
+    with connection.cursor() as cursor:
+        busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    if busy:
+        raise OverloadedError("The erasure is not on disk yet. Ask again.")
 
 
 def _sign_verdict(spent: SpentTicket, identity: Identity, *, now: datetime) -> str:

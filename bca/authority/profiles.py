@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from bca.authority.models import Certificate
 
@@ -58,7 +59,7 @@ def build_certificate(
     )
     if holder_id:
         names = x509.SubjectAlternativeName([x509.UniformResourceIdentifier(holder_id)])
-        purposes = x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.CLIENT_AUTH])
+        purposes = x509.ExtendedKeyUsage([ExtendedKeyUsageOID.CLIENT_AUTH])
         builder = builder.add_extension(names, critical=False)
         builder = builder.add_extension(purposes, critical=False)
     return builder.sign(issuer_key, hashes.SHA256())

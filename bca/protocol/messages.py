@@ -1,4 +1,4 @@
-"""Tickets, verdict requests and verdicts. docs/protocol.md describes them for other implementers."""
+"""Tickets, verdict requests and verdicts. docs/protocol.md describes them for implementers."""
 
 import secrets
 from datetime import datetime, timedelta

@@ -34,7 +34,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kw: Any
     ) -> None:
-        if not message_template.endswith(_UNWANTED_MESSAGES):
+        at_sign_up = message_template.endswith("webauthn_added.txt") and request.user.is_anonymous
+        if not (at_sign_up or message_template.endswith(_UNWANTED_MESSAGES)):
             super().add_message(request, level, message_template, *args, **kw)
 
 

@@ -52,12 +52,14 @@ class NeedsNewFactor:
 
 
 @dataclass(frozen=True, slots=True)
-class Unmet:
-    pass
+class Refused:
+    """The person would not confirm the login, or would not reach any acceptable level."""
+
+    level_unmet: bool
 
 
 Decision = (
-    Granted | NeedsSignIn | NeedsPasskey | NeedsVoice | NeedsConfirmation | NeedsNewFactor | Unmet
+    Granted | NeedsSignIn | NeedsPasskey | NeedsVoice | NeedsConfirmation | NeedsNewFactor | Refused
 )
 
 
@@ -81,7 +83,7 @@ def acceptable_levels(login: LoginRequest) -> list[Level]:
     """Return the levels to try, in order. The registered minimum overrules a weaker request."""
     minimum = Level(login.application.minimum_level)
     if minimum == Level.VOICE:
-        levels = [minimum]
+        levels: list[Level] = [minimum]
     else:
         asked = [Level(level) for level in login.levels] or [minimum]
         levels = [x if x == Level.VOICE or x.covers(minimum) else minimum for x in asked]
@@ -97,7 +99,7 @@ def decide(login: LoginRequest, sign_in: SignIn | None, *, now: datetime) -> Dec
     if sign_in.missing_factor or sign_in.auth_time is None:
         return NeedsSignIn(sign_in.missing_factor)
     if login.needs_confirmation:
-        return NeedsConfirmation()
+        return NeedsConfirmation() if acceptable_levels(login) else Refused(level_unmet=False)
 
     passkeys = Passkeys.of(sign_in, now=now)
     granted = _reached(sign_in, passkeys, sign_in.auth_time)
@@ -113,7 +115,7 @@ def decide(login: LoginRequest, sign_in: SignIn | None, *, now: datetime) -> Dec
         if passkeys.counting:
             return NeedsPasskey()
         out_of_reach.append(floor)
-    return NeedsNewFactor(out_of_reach[0]) if out_of_reach else Unmet()
+    return NeedsNewFactor(out_of_reach[0]) if out_of_reach else Refused(level_unmet=True)
 
 
 def _floor(login: LoginRequest) -> Level:

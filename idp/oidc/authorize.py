@@ -5,6 +5,7 @@ from typing import cast
 from uuid import UUID
 
 from authlib.oauth2 import OAuth2Error
+from authlib.oauth2.rfc6749 import AccessDeniedError
 from authlib.oidc.core.errors import InteractionRequiredError, LoginRequiredError
 from authlib.oidc.unmet_authentication_requirements import UnmetAuthenticationRequirementsError
 from django.db import transaction
@@ -71,7 +72,7 @@ def _advance(
 
     login = stored or _read_login(grant, now=now)
     decision = policy.decide(login, sign_in, now=now)
-    if isinstance(decision, policy.Granted | policy.Unmet) or grant.silent:
+    if isinstance(decision, policy.Granted | policy.Refused) or grant.silent:
         with transaction.atomic():
             finish(login)
             if isinstance(decision, policy.Granted):
@@ -106,8 +107,10 @@ def _read_login(grant: CodeGrant, *, now: datetime) -> LoginRequest:
 
 def _error(decision: policy.Decision) -> OAuth2Error:
     match decision:
-        case policy.Unmet():
+        case policy.Refused(level_unmet=True):
             return UnmetAuthenticationRequirementsError()
+        case policy.Refused():
+            return AccessDeniedError()
         case policy.NeedsSignIn():
             return LoginRequiredError()
     return InteractionRequiredError()

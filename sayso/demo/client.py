@@ -1,4 +1,4 @@
-"""A small OpenID Connect client. It knows Sayso only by its public endpoints, as any client does."""
+"""A small OpenID Connect client. Like any other, it knows only Sayso's public endpoints."""
 
 import base64
 import hashlib

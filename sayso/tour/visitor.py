@@ -82,7 +82,8 @@ class Visitor:
         self.response, self._page = response, _Page(response.text)
 
     def press(self, label: str, **typed: str) -> None:
-        for control in self._page.controls:
+        # The shortest label wins, so that "Sign in" never means "Sign in with a passkey".
+        for control in sorted(self._page.controls, key=lambda each: len(each.label.split())):
             if " ".join(control.label.split()).startswith(label):
                 form = (
                     None if control.fields is None else control.fields | control.own_field | typed

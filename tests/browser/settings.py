@@ -1,0 +1,5 @@
+"""The real settings, but tests choose the prompts, so that they fit real recordings."""
+
+from sayso.settings import *  # noqa: F403
+
+PROMPT_SOURCE = "tests.support.prompts.ScriptedPrompts"

@@ -1,0 +1,34 @@
+import pytest
+
+from tests.support.data import DOWNLOADS
+from tests.support.instances import serving
+from tests.support.voices import say
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    for voice in ("john", "ljspeech"):
+        say(voice, "Hello.")  # Skips where the voices cannot be had.
+    with serving(
+        tmp_path_factory.mktemp("demo"), "tour", "--serve", SAYSO_MODELS=DOWNLOADS
+    ) as demo:
+        yield demo
+
+
+def test_someone_with_no_microphone_sees_an_impostor_refused_and_the_sample_voice_let_in(
+    new_browser, server
+):
+    browser = new_browser(permissions=())
+    browser.page.goto(server.link("Sign in as the person"))
+    browser.press("Sign in with voice")
+    browser.press("I agree")
+    browser.look("demo-check")
+    browser.press("Use an impostor")
+    browser.see("The voice did not match")
+    browser.press("Use a sample voice")
+    assert browser.page.locator("#acr").inner_text() == "urn:sayso:acr:voice"
+
+    browser.page.goto(server.link("Sign in as the officer"))
+    browser.see("Observe")

@@ -1,0 +1,42 @@
+import pytest
+from django.db import transaction
+
+from common import outbox
+from common.models import Job
+from tests.support.threads import at_once
+
+pytestmark = pytest.mark.usefixtures("transactional_db")
+
+
+@pytest.fixture
+def ran():
+    payloads = []
+    outbox.handles("note")(payloads.append)
+    return payloads
+
+
+def test_a_job_whose_cause_rolls_back_never_runs(ran):
+    with transaction.atomic():
+        outbox.enqueue("note", {})
+        transaction.set_rollback(True)
+    outbox.run_due_jobs()
+    assert ran == []
+
+
+def test_competing_workers_run_each_job_once(ran):
+    for number in range(20):
+        outbox.enqueue("note", {"n": number})
+    at_once(4, lambda _: outbox.run_due_jobs())
+    assert sorted(payload["n"] for payload in ran) == list(range(20))
+
+
+def test_a_failing_job_backs_off_and_holds_up_no_other(ran, wait):
+    outbox.handles("fail")(lambda _: 1 / 0)
+    outbox.enqueue("fail", {})
+    outbox.enqueue("note", {})
+    tries = []
+    for _ in range(4):
+        outbox.run_due_jobs()
+        tries.append(Job.objects.get().tries)
+        wait(seconds=61)
+    assert (tries, ran) == ([1, 2, 2, 3], [{}])

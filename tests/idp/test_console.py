@@ -1,0 +1,91 @@
+import re
+
+import pytest
+from django.conf import settings
+
+from idp.accounts.models import Person
+from idp.accounts.roles import new_setup_token
+from idp.applications.models import Application
+from sayso.demo.client import Attempt, Client
+from sayso.wsgi import in_process_client
+from tests.support.journeys import PASSWORD, REDIRECT_URI, Login, new_visitor, sign_up
+
+FORM = {"name": "Acme", "redirect_uris": REDIRECT_URI, "minimum_level": "password"}
+
+
+@pytest.fixture
+def admin(ada):
+    ada.open(f"/console/first/{new_setup_token()}")
+    ada.press("Become the administrator")
+    return ada
+
+
+def test_the_setup_link_works_once_and_only_the_newest_one(instance):
+    older, link = (f"/console/first/{new_setup_token()}" for _ in range(2))
+    first, second = new_visitor(), sign_up("eve@example.com")
+    first.open(older)
+    assert first.response.status_code == 404
+    first.open(link)
+    second.open(link)
+    first.create_account(name="Root", email="root@example.com", password=PASSWORD)
+    first.press("Become the administrator")
+    assert "Console" in first.text
+    second.press("Become the administrator")
+    assert second.response.status_code == 404
+    assert new_setup_token() is None
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "allowed"),
+    [
+        ("GET", "/console/", {"administrator", "officer"}),
+        ("GET", "/console/applications/new", {"administrator"}),
+        ("POST", "/console/applications/1", {"administrator"}),
+        ("POST", "/console/voices/1/approve", {"officer"}),
+        ("POST", "/console/passkeys/1/approve", {"officer"}),
+        ("POST", "/console/verifier/revoke", {"officer"}),
+    ],
+)
+def test_each_staff_page_needs_its_role(ada, method, path, allowed):
+    person, headers = (
+        Person.objects.get(),
+        {"X-CSRFToken": ada.http.cookies[settings.CSRF_COOKIE_NAME]},
+    )
+    for role in ("nobody", "administrator", "officer"):
+        person.roles.all().delete()
+        person.roles.create(role=role)
+        status = ada.http.request(method, path, headers=headers).status_code
+        assert (status != 403) == (role in allowed)
+
+
+def test_the_console_says_that_the_builtin_engine_is_in_use(admin):
+    assert "uses the builtin voice engine" in admin.text
+
+
+def test_a_registered_application_signs_in_with_the_settings_shown(admin):
+    admin.press("Register an application")
+    admin.press("Save", **FORM, new_secret="on")
+    client_id, secret = re.search(r"Client id (\S+) Client secret (\S+)", admin.text).groups()
+    assert secret not in str(Application.objects.values())
+
+    client = Client(in_process_client(), settings.PUBLIC_URL, client_id, REDIRECT_URI, secret)
+    admin.open(client.authorization_url(attempt := Attempt()))
+    assert Login(client, attempt, admin).claims["aud"] == client_id
+
+
+@pytest.mark.parametrize(
+    "uri", ["http://app.example/cb", "https://app.example/cb#x", "javascript:alert(1)", "cb"]
+)
+def test_an_unsafe_redirect_uri_is_refused_by_name(admin, uri):
+    admin.press("Register an application")
+    admin.press("Save", **FORM | {"redirect_uris": f"{REDIRECT_URI}\n{uri}"})
+    assert re.search(rf"{re.escape(uri)} (must use HTTPS|is not a web address)", admin.text)
+    assert not Application.objects.filter(name="Acme").exists()
+
+
+def test_an_officer_revokes_the_verifier(admin, app):
+    admin.press("Revoke")
+    admin.press("Revoke it")
+    assert "Not certified" in admin.text
+    app.voice_login(admin)
+    assert "Voice checks are not available" in admin.text
