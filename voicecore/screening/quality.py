@@ -12,7 +12,7 @@ _MIN_SPEECH_SECONDS = 0.8
 _SILENT_DB = -70.0
 _QUIET_DB = -55.0
 _MIN_LOUD_OVER_NOISE_DB = 12.0
-_MAX_CLIPPED_SHARE = 0.03
+_MAX_CLIPPED_SHARE = 0.05
 
 
 def quality_fault(recording: Recording) -> Reason | None:

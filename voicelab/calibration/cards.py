@@ -15,7 +15,7 @@ from voicelab.calibration.validation import cross_validate
 from voicelab.errors import BadCorpusError
 from voicelab.storage import write_parameters
 
-_LEAST_SPEAKERS = 16  # Halved, then cut in three, and each part still needs an impostor.
+_LEAST_SPEAKERS = 20  # Halved, then cut in five, and each part still needs an impostor.
 
 
 def calibrate(source: EmbedderSource, corpora: Sequence[Path], out: Path) -> ModelCard:

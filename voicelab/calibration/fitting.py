@@ -24,12 +24,11 @@ from voicelab.metrics import threshold_for
 
 Groups = Mapping[str, list[Speaker]]  # By corpus. Impostors come from the speaker's own.
 
-# The promise is 0.1%. A few pairs of similar voices make most false matches, so the rate swings
-# widely from one set of speakers to the next, and the fit aims well below it.
-_FALSE_MATCH_AIM = {Band.WIDE: 0.0003, Band.NARROW: 0.0002}
-_HONEST_ENROLMENTS_REFUSED = 0.01
-_FOLDS = 3
-_REPEATS = 6
+# Stricter for telephone audio, whose failures are "cannot tell" and so allow more tries.
+_SHARE_OF_AIM = {Band.WIDE: 1.0, Band.NARROW: 0.5}
+_HONEST_ENROLMENTS_REFUSED = 0.005
+_FOLDS = 5
+_REPEATS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +43,7 @@ def fit(speakers: Sequence[Speaker], recipe: Recipe) -> Fit:
         (_fit_backends(rest, recipe), groups)
         for rest, groups in folds(speakers, n_folds=_FOLDS, repeats=_REPEATS)
     ]
-    match = _match_thresholds(held_out)
+    match = _match_thresholds(held_out, recipe.false_match_aim)
     thresholds = {
         band: Thresholds(match=match[band], same_speaker=_same_speaker_threshold(held_out, band))
         for band in Band
@@ -78,7 +77,7 @@ def _fit_backends(speakers: Sequence[Speaker], recipe: Recipe) -> dict[Band, Bac
     return {band: fit_backend(speakers, band, recipe) for band in Band}
 
 
-def _match_thresholds(held_out: _HeldOut) -> dict[Band, float]:
+def _match_thresholds(held_out: _HeldOut, aim: float) -> dict[Band, float]:
     """Take the strictest over every corpus and condition, since anyone can add noise."""
     impostors = [
         pool([run_trials(groups[corpus], name, backends) for backends, groups in held_out]).impostor
@@ -86,7 +85,9 @@ def _match_thresholds(held_out: _HeldOut) -> dict[Band, float]:
         for name in CONDITIONS
     ]
     thresholds = {
-        band: max(threshold_for(scores[:, layer], _FALSE_MATCH_AIM[band]) for scores in impostors)
+        band: max(
+            threshold_for(scores[:, layer], aim * _SHARE_OF_AIM[band]) for scores in impostors
+        )
         for layer, band in enumerate(Band)
     }
     if min(thresholds.values()) < -2:

@@ -52,14 +52,17 @@ def _margins(group: list[Speaker], condition: str, fitted: Fit) -> Trials:
 
 
 def _measure(corpus: str, condition: str, halves: _Halves) -> Measurement:
-    trials = pool([_margins(group, condition, fitted) for fitted, group in halves])
+    each = [_margins(group, condition, fitted) for fitted, group in halves]
+    # Half by half, or differences between their thresholds would count as errors.
+    crossings = [equal_error_rate(t.genuine.max(axis=1), t.impostor.max(axis=1)) for t in each]
+    trials = pool(each)
     genuine, impostor = trials.genuine.max(axis=1), trials.impostor.max(axis=1)
     return Measurement(
         corpus=corpus,
         condition=condition,
         genuine_trials=len(genuine) // HALVINGS,
         impostor_trials=len(impostor) // HALVINGS,
-        equal_error_rate=round(equal_error_rate(genuine, impostor), 6),
+        equal_error_rate=round(float(np.mean(crossings)), 6),
         false_match_rate=round(match_rate(impostor, 0), 6),
         false_non_match_rate=round(1 - match_rate(genuine, 0), 6),
     )

@@ -13,10 +13,10 @@ from voicecore.screening.irregular import patches
 from voicelab.irregular import KINDS, irregular_signal
 from voicelab.training.augmentation import change_speed, random_channel
 
-_EXAMPLES = 3_000  # Of each class.
-_EXAMPLE_SECONDS = 4
-_PATCHES_PER_EXAMPLE = 60
-_EPOCHS = 8
+_EXAMPLES = 4_200  # Of each class.
+_EXAMPLE_SECONDS = 3
+_PATCHES_PER_EXAMPLE = 40
+_EPOCHS = 10
 
 
 def train_detector(speech: Sequence[Samples], noises: Sequence[Samples]) -> dict[str, Floats]:
@@ -25,8 +25,7 @@ def train_detector(speech: Sequence[Samples], noises: Sequence[Samples]) -> dict
     voices = _patches_of(_speech_examples(speech, noises, rng), rng)
     inputs = np.vstack([others, voices])
     labels = np.repeat([0, 1], [len(others), len(voices)])
-    # Strong weight decay, or it would learn these few noises by heart.
-    network = MLPClassifier((128,), alpha=0.05, batch_size=256, random_state=0)
+    network = MLPClassifier((192,), alpha=0.01, batch_size=512, random_state=0)
     for _ in range(_EPOCHS):
         network.partial_fit(inputs, labels, classes=[0, 1])
     return {
@@ -48,8 +47,9 @@ def _speech_examples(
 
 
 def _other_examples(noises: Sequence[Samples], rng: np.random.Generator) -> Iterator[Samples]:
-    for _ in range(_EXAMPLES // 2):
-        yield irregular_signal(rng.choice(list(KINDS)), _EXAMPLE_SECONDS, rng)
+    for _ in range(_EXAMPLES // 3):
+        for kind in rng.choice(list(KINDS), 2):
+            yield irregular_signal(kind, _EXAMPLE_SECONDS, rng)
         example = change_speed(_excerpt(noises, rng), rng.uniform(0.7, 1.4))
         yield example[::-1] if rng.random() < 0.3 else example
 

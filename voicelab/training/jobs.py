@@ -22,7 +22,7 @@ _LEAST_MINUTES = 10
 def train_builtin(corpus: Path, out: Path) -> Path:
     path = out / builtin.PARAMETERS_FILE
     with threadpool_limits(1):  # Threads would change the order of sums, and so the result.
-        write_parameters(path, train_extractors(_speech(corpus)))
+        write_parameters(path, train_extractors(read_corpus(corpus)))
     return path
 
 
