@@ -32,7 +32,7 @@ def noise(seconds, slope=1):
 
 @both_voices
 def test_a_recording_passes_for_its_own_prompt_and_for_no_other(voice):
-    prompts = GrammarPrompts(random.Random(voice)).enrolment_prompts()[:3]
+    prompts = [PROMPT, GrammarPrompts(random.Random(voice)).check_prompt()]
     for prompt in prompts:
         result = check_words(say(voice, prompt), prompt)
         assert (result.passed, result.missed) == (True, ())
