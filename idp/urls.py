@@ -22,6 +22,7 @@ console_patterns = [
     path(
         "passkeys/<int:pk>/approve", console.approve, {"factor": "passkey"}, name="approve_passkey"
     ),
+    path("people/<uuid:pk>/refuse", console.refuse, name="refuse"),
     path("verifier/revoke", console.revoke, name="revoke"),
 ]
 # These take the place of allauth's views at the same paths.
@@ -40,6 +41,7 @@ urlpatterns = [
     path("voice/", include("idp.voice.urls")),
     path("portal/", include((portal_patterns, "portal"))),
     path("console/", include((console_patterns, "console"))),
+    path("accounts/password/change/", accounts.ChangePassword.as_view()),
     path("accounts/2fa/", include(factor_patterns)),
     path("accounts/", include("allauth.urls")),
 ]

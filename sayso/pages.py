@@ -1,10 +1,11 @@
 """What every page shares, and the pages that belong to no feature."""
 
+from allauth.account.utils import get_next_redirect_url
 from django.conf import settings
-from django.db import connection
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 
@@ -40,6 +41,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    # Signing in in one tab outdates the form in another, whose login can simply go on.
+    is_entrance = request.path in (reverse("account_login"), reverse("account_signup"))
+    if is_entrance and request.user.is_authenticated:
+        return redirect(get_next_redirect_url(request) or "portal:home")
     message = "That page was out of date, or cookies are blocked. Go back and load it again."
     return refusal(request, code="forbidden", message=message, status=403)
 
@@ -49,10 +54,3 @@ def front(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and not settings.IS_LOCAL:
         return redirect("portal:home")
     return render(request, "sayso/front.html")
-
-
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
-    return JsonResponse({"status": "ok"})

@@ -3,7 +3,7 @@
 import signal
 import socket
 import threading
-from functools import partial
+import time
 from wsgiref.types import WSGIApplication
 
 import django
@@ -42,10 +42,22 @@ def serve_forever(greeting: str) -> None:
         log_level=LogLevels.error,
         workers_kill_timeout=5,
     )
-    server.serve(target_loader=partial(_start_web_process, greeting), wrap_loader=False)
+    threading.Thread(target=_greet_once_listening, args=[greeting], daemon=True).start()
+    server.serve(target_loader=_start_web_process, wrap_loader=False)
 
 
-def _start_web_process(greeting: str) -> WSGIApplication:
+def _greet_once_listening(greeting: str) -> None:
+    while True:
+        try:
+            socket.create_connection((settings.BIND_ADDRESS, settings.BIND_PORT)).close()
+        except OSError:
+            time.sleep(0.05)
+        else:
+            print(greeting, flush=True)
+            return
+
+
+def _start_web_process() -> WSGIApplication:
     # Ctrl-C is for the main process, which then stops this one. Speech workers inherit this.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     django.setup()
@@ -57,6 +69,4 @@ def _start_web_process(greeting: str) -> WSGIApplication:
     shared_pool().warm_up(engine_choice(Identity.objects.get().engine))
     get_resolver().resolve("/")  # Imports every view now, rather than in the first request.
     threading.Thread(target=outbox.work_forever, daemon=True, name="outbox").start()
-    app = application()
-    print(greeting, flush=True)
-    return app
+    return application()

@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "sayso",
 ]
 MIDDLEWARE = [
+    "sayso.middleware.health",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sayso.middleware.browser_policy",
@@ -67,6 +68,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "idp.accounts.middleware.LimitCredentialNesting",
     "sayso.middleware.Refusals",
 ]
 TEMPLATES = [

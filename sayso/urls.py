@@ -7,7 +7,6 @@ from sayso.mail import mailbox
 
 urlpatterns = [
     path("", pages.front, name="front"),
-    path("healthz", pages.health),
     path("verifier/", include("verifier.urls")),
     path("", include("idp.urls")),
 ]

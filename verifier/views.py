@@ -36,7 +36,7 @@ def _recordings(request: HttpRequest) -> list[bytes]:
         raise AudioTooLongError(f"An upload may be {MAX_UPLOAD_BYTES // 2**20} MiB at most.")
     try:
         _, files = MultiPartParser(request.META, BytesIO(body), [_InMemoryAtAnySize()]).parse()
-    except (MultiPartParserError, SuspiciousOperation):
+    except (MultiPartParserError, SuspiciousOperation, LookupError):
         raise BadAudioError("Send multipart/form-data, with each recording as `audio`.") from None
     return [upload.read() for upload in files.getlist("audio")]
 

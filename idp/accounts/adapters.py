@@ -11,7 +11,7 @@ from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.http import HttpRequest
 
 from common import encryption
-from idp.accounts.freshness import require_fresh_sign_in
+from idp.accounts.guards import require_fresh_sign_in
 from idp.accounts.models import Person
 from idp.accounts.sessions import Factor
 

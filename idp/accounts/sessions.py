@@ -3,14 +3,15 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Self
 
 from allauth.account.authentication import get_authentication_records
 from allauth.mfa.models import Authenticator
-from django.core.exceptions import PermissionDenied
+from django.conf import settings
 from django.http import HttpRequest
+from django.utils import timezone
 
 from idp.accounts.models import Person
 
@@ -95,10 +96,6 @@ def current_sign_in(request: HttpRequest) -> SignIn | None:
         # A removed authenticator no longer vouches for the sessions that it opened.
         elif record["method"] == "mfa" and record["id"] in held:
             proofs.append(Proof(held[record["id"]], at, record["id"]))
-    return SignIn(person, request.session[_SESSION_ID], tuple(proofs), held)
-
-
-def require_sign_in(request: HttpRequest) -> SignIn:
-    if sign_in := current_sign_in(request):
-        return sign_in
-    raise PermissionDenied("You have been signed out. Sign in again.")
+    # The cookie's own life starts again at each write, so the limit is kept here.
+    oldest = timezone.now() - timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    return SignIn(person, request.session[_SESSION_ID], tuple(proofs), held).since(oldest)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from allauth.account.authentication import get_authentication_records
 from allauth.account.internal.flows.login import record_authentication
 from allauth.account.signals import user_signed_up
 from allauth.mfa.models import Authenticator
-from allauth.mfa.signals import authenticator_added
+from allauth.mfa.signals import authenticator_added, authenticator_reset
 from django.contrib.auth.signals import user_logged_in
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -30,4 +31,14 @@ def record_new_authenticator(
     request: HttpRequest, user: Person, authenticator: Authenticator, **_: Any
 ) -> None:
     if authenticator.type != Factor.RECOVERY_CODE:
+        record_authentication(request, user, "mfa", id=authenticator.pk, type=authenticator.type)
+
+
+@receiver(authenticator_reset)
+def carry_proof_to_new_codes(
+    request: HttpRequest, user: Person, authenticator: Authenticator, **_: Any
+) -> None:
+    """Someone who got in by a recovery code would otherwise be shut out of the new ones."""
+    records = get_authentication_records(request, user)
+    if any(record.get("type") == Factor.RECOVERY_CODE for record in records):
         record_authentication(request, user, "mfa", id=authenticator.pk, type=authenticator.type)

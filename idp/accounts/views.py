@@ -3,14 +3,17 @@
 from typing import Any
 
 from allauth.account.mixins import NextRedirectMixin
+from allauth.account.views import PasswordChangeView
 from allauth.mfa.adapter import get_adapter
 from allauth.mfa.models import Authenticator
 from allauth.mfa.recovery_codes.views import ViewRecoveryCodesView
 from allauth.mfa.totp.views import ActivateTOTPView
 from allauth.mfa.webauthn.views import AddWebAuthnView, RemoveWebAuthnView
 from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
 from django.urls import reverse
 
+from idp.accounts.guards import require_fresh_sign_in
 from idp.voice.waiting import has_ever_enrolled
 
 
@@ -36,6 +39,13 @@ class RemovePasskey(RemoveWebAuthnView):  # type: ignore[misc]
         if not get_adapter().can_delete_authenticator(passkey):
             raise PermissionDenied("This is your only way in. Add a passkey or a password first.")
         return passkey
+
+
+class ChangePassword(PasswordChangeView):  # type: ignore[misc]
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.user.is_authenticated:
+            require_fresh_sign_in(request)
+        return super().dispatch(request, *args, **kwargs)
 
 
 class ActivateTotp(_ThenOnward, ActivateTOTPView):  # type: ignore[misc]

@@ -40,7 +40,8 @@ class ApplicationForm(forms.ModelForm[Application]):
         labels = {"requires_pkce": "Require PKCE"}
         help_texts = {
             "name": "People see this when they sign in and consent.",
-            "minimum_level": "Holds whatever the request asks for.",
+            "minimum_level": "Holds whatever the request asks for. A voice check can still be "
+            "passed by passkey, unless it is voice only.",
             "voice_only": "Offer no passkey route around a voice check. "
             "This shuts out anyone who cannot or will not use their voice.",
             "requires_pkce": "Always required of an application without a secret.",

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
@@ -14,13 +15,14 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from bca.protocol.messages import Category
 from bca.services import manifests
 from idp.accounts import roles
-from idp.accounts.freshness import require_fresh_sign_in
-from idp.accounts.models import Role
-from idp.accounts.sessions import require_sign_in
+from idp.accounts.guards import require_fresh_sign_in, require_sign_in
+from idp.accounts.models import Person, Role
 from idp.applications.forms import ApplicationForm
 from idp.applications.models import Application
 from idp.applications.registry import save_application
 from idp.voice import waiting
+from idp.voice.models import VoiceUse
+from idp.voice.verdicts import close_tickets
 
 View = Callable[..., HttpResponse]
 
@@ -102,10 +104,22 @@ def approve(request: HttpRequest, factor: str, pk: int) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 @_for_staff(Role.OFFICER)
+def refuse(request: HttpRequest, pk: UUID) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    if request.method == "GET":
+        return render(request, "idp/console/refuse.html", {"person": person})
+    waiting.refuse_new_factors(person, by=require_sign_in(request).person, now=timezone.now())
+    messages.success(request, f"{person.email} has been told how to get back in.")
+    return redirect("console:home")
+
+
+@require_http_methods(["GET", "POST"])
+@_for_staff(Role.OFFICER)
 def revoke(request: HttpRequest) -> HttpResponse:
     if request.method == "GET":
         return render(request, "idp/console/revoke.html")
     officer = roles.staff_id(require_sign_in(request).person)
     service_id = manifests.newest_manifest().service_id
     manifests.revoke_service(service_id, officer=officer, now=timezone.now())
+    close_tickets(VoiceUse.objects.all(), now=timezone.now())  # So that no more audio reaches it.
     return redirect("console:home")

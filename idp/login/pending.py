@@ -6,6 +6,7 @@ from uuid import UUID
 from common.errors import SaysoError
 from idp.login.models import LoginRequest
 from idp.purging import delete_in_batches
+from idp.voice.models import VoiceStep
 
 LIFETIME = timedelta(minutes=30)
 
@@ -25,10 +26,12 @@ def pending_login(login_id: UUID, *, now: datetime) -> LoginRequest:
     raise LoginGoneError
 
 
-def finish(login: LoginRequest) -> None:
+def finish(login: LoginRequest, *, now: datetime) -> None:
     """Let one caller answer a stored login, so that one voice check yields one answer."""
     if not login._state.adding and not LoginRequest.objects.filter(pk=login.pk).delete()[0]:
         raise LoginGoneError
+    if login.voice_step_id:
+        VoiceStep.objects.filter(pk=login.voice_step_id).update(expires_at=now)
 
 
 def forget_expired_logins(now: datetime) -> None:

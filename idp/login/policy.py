@@ -91,6 +91,8 @@ def acceptable_levels(login: LoginRequest) -> list[Level]:
 
 
 def decide(login: LoginRequest, sign_in: SignIn | None, *, now: datetime) -> Decision:
+    if not acceptable_levels(login):
+        return Refused(level_unmet=not login.needs_confirmation)
     if sign_in is None:
         return NeedsSignIn()
     if login.max_age_s is not None:
@@ -99,7 +101,7 @@ def decide(login: LoginRequest, sign_in: SignIn | None, *, now: datetime) -> Dec
     if sign_in.missing_factor or sign_in.auth_time is None:
         return NeedsSignIn(sign_in.missing_factor)
     if login.needs_confirmation:
-        return NeedsConfirmation() if acceptable_levels(login) else Refused(level_unmet=False)
+        return NeedsConfirmation()
 
     passkeys = Passkeys.of(sign_in, now=now)
     granted = _reached(sign_in, passkeys, sign_in.auth_time)
@@ -115,7 +117,7 @@ def decide(login: LoginRequest, sign_in: SignIn | None, *, now: datetime) -> Dec
         if passkeys.counting:
             return NeedsPasskey()
         out_of_reach.append(floor)
-    return NeedsNewFactor(out_of_reach[0]) if out_of_reach else Refused(level_unmet=True)
+    return NeedsNewFactor(out_of_reach[0])
 
 
 def _floor(login: LoginRequest) -> Level:

@@ -8,11 +8,11 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from idp.accounts.freshness import ask_for
+from idp.accounts.guards import ask_for
 from idp.accounts.sessions import Factor, SignIn
 from idp.login import policy, routes
 from idp.login.models import LoginRequest
-from idp.login.pending import pending_login
+from idp.login.pending import LIFETIME, pending_login
 from idp.voice.models import VoiceStep
 from idp.voice.steps import belongs_to, open_step
 from idp.voice.waiting import has_ever_enrolled
@@ -57,6 +57,7 @@ def _voice_step(login: LoginRequest, sign_in: SignIn, *, now: datetime) -> Voice
         VoiceStep.Goal.LOGIN,
         requester=login.application,
         return_url=login.get_absolute_url(),
+        expires_at=login.created_at + LIFETIME,
         now=now,
     )
     login.save(update_fields=["voice_step"])

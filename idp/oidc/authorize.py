@@ -74,7 +74,7 @@ def _advance(
     decision = policy.decide(login, sign_in, now=now)
     if isinstance(decision, policy.Granted | policy.Refused) or grant.silent:
         with transaction.atomic():
-            finish(login)
+            finish(login, now=now)
             if isinstance(decision, policy.Granted):
                 grant.granted = decision
                 return server.create_authorization_response(oauth, oauth.user, grant)

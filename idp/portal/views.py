@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from bca.services.manifests import newest_manifest, read_manifest
-from idp.accounts.freshness import require_fresh_sign_in
-from idp.accounts.sessions import Factor, require_sign_in
+from idp.accounts.guards import require_fresh_sign_in, require_sign_in
+from idp.accounts.sessions import Factor
 from idp.consent.grants import standing_consents, withdraw_consent
 from idp.consent.models import Purpose
 from idp.voice.advice import advice_for

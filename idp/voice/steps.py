@@ -56,6 +56,7 @@ def open_step(
     return_url: str,
     requester: Application | None = None,
     passkey_id: int | None = None,
+    expires_at: datetime | None = None,
     now: datetime,
 ) -> VoiceStep:
     return VoiceStep.objects.create(
@@ -65,7 +66,7 @@ def open_step(
         requester=requester,
         passkey_id=passkey_id,
         return_url=return_url,
-        expires_at=now + LIFETIME,
+        expires_at=expires_at or now + LIFETIME,
     )
 
 

@@ -10,7 +10,7 @@ from django.utils.module_loading import import_string
 from bca.protocol.messages import Category, stamp
 from bca.protocol.signing import message_sha256
 from common.errors import SaysoError
-from idp.accounts.freshness import is_fresh
+from idp.accounts.guards import is_fresh
 from idp.accounts.sessions import SignIn
 from idp.consent.grants import require_consent
 from idp.voice import attempts

@@ -10,14 +10,13 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from bca.protocol.messages import MAX_TAKE_SECONDS
-from idp.accounts.freshness import require_fresh_sign_in
-from idp.accounts.sessions import require_sign_in
+from idp.accounts.guards import require_fresh_sign_in, require_sign_in
 from idp.consent.grants import give_consent
 from idp.hashing import sha256_hex
-from idp.login.routes import ways_out
+from idp.login.models import LoginRequest
 from idp.voice.advice import advice_for
 from idp.voice.models import VoiceStep
-from idp.voice.steps import Position, Stage, own_step, position, was_accepted
+from idp.voice.steps import Position, Stage, belongs_to, own_step, position, was_accepted
 from idp.voice.tickets import begin_use
 from idp.voice.verdicts import close_tickets, settle
 from idp.voice.waiting import has_ever_enrolled
@@ -37,7 +36,9 @@ def _terms_digest(at: Position) -> str:
 @login_required
 def step_page(request: HttpRequest, step_id: UUID) -> HttpResponse:
     now, sign_in = timezone.now(), require_sign_in(request)
-    step = own_step(step_id, sign_in, now=now)
+    step = get_object_or_404(VoiceStep, pk=step_id, person=sign_in.person)
+    if not belongs_to(step, sign_in, now=now):
+        return redirect(step.return_url)  # A login that still stands opens a new step.
     # A reload leaves a ticket behind. Closing it refunds the attempt, or finds a lost accept.
     close_tickets(step.uses.all(), now=now)
     step.refresh_from_db()
@@ -52,7 +53,7 @@ def step_page(request: HttpRequest, step_id: UUID) -> HttpResponse:
         "step": step,
         "at": at,
         "terms_digest": _terms_digest(at),
-        "ways_out": ways_out(step, sign_in, now=now),
+        "login": LoginRequest.objects.filter(voice_step=step).first(),
         "will_wait": has_ever_enrolled(step.person) and not was_accepted(step, now=now),
         "max_seconds": MAX_TAKE_SECONDS,
         "sample_voice_url": settings.SAMPLE_VOICE_URL,

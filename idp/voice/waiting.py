@@ -7,13 +7,14 @@ from datetime import datetime, timedelta
 
 from allauth.mfa.models import Authenticator
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from common.errors import SaysoError
 from idp.accounts.models import Person
 from idp.accounts.notices import notify
 from idp.accounts.roles import log_staff_action
 from idp.accounts.sessions import Factor
+from idp.voice.erasure import drop_enrolment
 from idp.voice.models import Enrolment, PasskeyApproval, VoiceHistory
 
 WAIT = timedelta(hours=72)
@@ -62,17 +63,38 @@ def approve_voice(enrolment_id: int, *, by: Person | None, now: datetime) -> Non
 
 
 @transaction.atomic
-def approve_as_operator(email: str, *, now: datetime) -> int:
+def approve_as_operator(person: Person, *, now: datetime) -> int:
     """Approve all that waits for one person, and return how many factors that was."""
-    passkeys = list(waiting_passkeys(now=now).filter(user__email=email))
-    voices = list(waiting_voices(now=now).filter(person__email=email))
+    passkeys = list(waiting_passkeys(now=now).filter(user=person))
+    voices = list(waiting_voices(now=now).filter(person=person))
     if not (passkeys or voices):
-        raise ApprovalRefusedError(f"Nothing is waiting for {email}.")
+        raise ApprovalRefusedError(f"Nothing is waiting for {person.email}.")
     for passkey in passkeys:
         approve_passkey(passkey.pk, by=None, now=now)
     for voice in voices:
         approve_voice(voice.pk, by=None, now=now)
     return len(passkeys) + len(voices)
+
+
+@transaction.atomic
+def refuse_new_factors(person: Person, *, by: Person | None, now: datetime) -> None:
+    """Undo a thief's work: what waits, every factor added since, the password and the sessions."""
+    voices = waiting_voices(now=now).filter(person=person)
+    added_at = [
+        *waiting_passkeys(now=now).filter(user=person).values_list("created_at", flat=True),
+        *voices.values_list("enrolled_at", flat=True),
+    ]
+    if not added_at:
+        raise ApprovalRefusedError(f"Nothing is waiting for {person.email}.")
+    for voice in voices:
+        drop_enrolment(voice, now=now)
+    factors = Authenticator.objects.filter(user=person)
+    # The thief could read the recovery codes, however old they are.
+    factors.filter(Q(created_at__gte=min(added_at)) | Q(type=Factor.RECOVERY_CODE)).delete()
+    person.set_unusable_password()  # Every session is tied to the password's hash.
+    person.save(update_fields=["password"])
+    log_staff_action(by, "factors.refused", person=person.alias("approvals"), now=now)
+    notify(person, "Your account has been secured", "factors_refused")
 
 
 def _log_approval(owner: Person | None, factor: str, *, by: Person | None, now: datetime) -> None:

@@ -3,7 +3,7 @@
 import click
 
 from common.errors import SaysoError
-from sayso.cli.instance import approve, django_command, serve, setup, tour
+from sayso.cli.instance import approve, django_command, refuse, serve, setup, tour
 from sayso.cli.lab import lab
 from sayso.cli.voice import voice
 
@@ -37,5 +37,14 @@ def main() -> None:
     """Sayso: an identity provider that can show that a person said yes."""
 
 
-for _command in (setup, serve, tour, approve, voice, lab, *map(django_command, _DJANGO_COMMANDS)):
+for _command in (
+    setup,
+    serve,
+    tour,
+    approve,
+    refuse,
+    voice,
+    lab,
+    *map(django_command, _DJANGO_COMMANDS),
+):
     main.add_command(_command)

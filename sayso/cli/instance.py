@@ -4,6 +4,7 @@ import os
 import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,6 +12,9 @@ from sayso.address import public_address
 from sayso.home import home_folder, models_folder
 from sayso.instance import ensure_instance
 from voicecore.cards import ENGINE_NAMES
+
+if TYPE_CHECKING:
+    from idp.accounts.models import Person
 
 _port_option = click.option(
     "--port", type=click.IntRange(1, 65535), help="Where to listen.  [default: PORT, or 8000]"
@@ -104,11 +108,31 @@ def _run_tour(out: Path | None, *, keep_serving: bool) -> None:
 @click.argument("email")
 def approve(email: str) -> None:
     """Let a person's new voice and passkeys count now, rather than after 72 hours."""
-    start_django()
+    person = _person(email)
     from idp.voice.waiting import approve_as_operator
 
-    approved = approve_as_operator(email.strip().lower(), now=datetime.now(UTC))
+    approved = approve_as_operator(person, now=datetime.now(UTC))
     click.echo(f"Approved {approved} waiting factor{'' if approved == 1 else 's'} of {email}.")
+
+
+@click.command()
+@click.argument("email")
+def refuse(email: str) -> None:
+    """Remove a waiting voice or passkey that a thief added, and end the password and sessions."""
+    person = _person(email)
+    from idp.voice.waiting import refuse_new_factors
+
+    refuse_new_factors(person, by=None, now=datetime.now(UTC))
+    click.echo(f"Secured the account. {email} is e-mailed a way to choose a new password.")
+
+
+def _person(email: str) -> "Person":
+    start_django()
+    from idp.accounts.models import Person
+
+    if person := Person.objects.filter(email=email.strip().lower()).first():
+        return person
+    raise click.BadParameter(f"No account has the address {email}.")
 
 
 def django_command(name: str) -> click.Command:

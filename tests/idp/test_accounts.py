@@ -1,7 +1,11 @@
 import re
+from datetime import timedelta
 
 import pytest
 from allauth.mfa.models import Authenticator
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
 from common import outbox
 from idp.accounts.models import Person
@@ -14,6 +18,7 @@ from tests.support.journeys import (
     add_passkey,
     add_totp,
     new_visitor,
+    reset_password,
     sign_in,
     totp_code,
 )
@@ -83,15 +88,46 @@ def test_guessing_passwords_is_cut_off(ada):
 
 def test_a_password_reset_does_not_get_around_the_second_factor(ada):
     add_totp(ada)
+    reset_password("another long one")
+    assert "One more step" in sign_in(password="another long one").text
+
+
+def test_new_recovery_codes_can_be_read_by_someone_who_got_in_with_an_old_one(ada):
+    add_passkey(ada)
+    old_code = re.search(r"\b\d{8}\b", ada.text)[0]
+    elsewhere = sign_in()
+    elsewhere.press("Confirm", code=old_code)
+    elsewhere.open("/accounts/2fa/recovery-codes/generate/")
+    elsewhere.press("Generate")
+    assert len(re.findall(r"\b\d{8}\b", elsewhere.text)) == 10
+    assert old_code not in elsewhere.text
+
+
+@pytest.mark.parametrize("page", ["/portal/", "/accounts/2fa/", "/accounts/password/change/"])
+def test_a_session_from_before_the_second_factor_must_prove_it(ada, page):
+    older = sign_in()
+    add_totp(ada)
+    older.open(page)
+    assert "Enter a code from your authenticator app" in older.text
+
+
+def test_a_sign_in_ends_after_twelve_hours_however_busy_the_session(app, ada, wait):
+    answers = []
+    for _ in range(2):
+        wait(hours=7)
+        ada.open("/portal/")
+        Session.objects.update(expire_date=timezone.now() + timedelta(hours=12))
+        answers.append(app.login(ada, prompt="none").answer.get("error"))
+    assert answers == [None, "login_required"]
+
+
+def test_a_deeply_nested_passkey_answer_is_refused(instance):
     visitor = new_visitor()
-    visitor.open("/accounts/password/reset/")
-    visitor.press("Reset My Password", email=EMAIL)
-    outbox.run_due_jobs()
-    visitor.open(re.search(r"http\S+/key/\S+", read_mailbox()[0].get_content())[0])
-    visitor.press("Change Password", password1="another long one", password2="another long one")
     visitor.open("/accounts/login/")
-    visitor.press("Sign in", login=EMAIL, password="another long one")
-    assert "One more step" in visitor.text
+    token = visitor.http.cookies[settings.CSRF_COOKIE_NAME]
+    form = {"credential": "[" * 5000, "csrfmiddlewaretoken": token}
+    visitor.open("/accounts/2fa/webauthn/login/", form)
+    assert visitor.response.status_code == 400
 
 
 @pytest.mark.parametrize(
@@ -100,6 +136,7 @@ def test_a_password_reset_does_not_get_around_the_second_factor(ada):
         "/accounts/2fa/webauthn/add/",
         "/accounts/2fa/totp/deactivate/",
         "/accounts/2fa/recovery-codes/",
+        "/accounts/password/change/",
         "/portal/voice/erase",
     ],
 )

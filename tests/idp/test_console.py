@@ -1,4 +1,5 @@
 import re
+import uuid
 
 import pytest
 from django.conf import settings
@@ -8,7 +9,7 @@ from idp.accounts.roles import new_setup_token
 from idp.applications.models import Application
 from sayso.demo.client import Attempt, Client
 from sayso.wsgi import in_process_client
-from tests.support.journeys import PASSWORD, REDIRECT_URI, Login, new_visitor, sign_up
+from tests.support.journeys import PASSWORD, REDIRECT_URI, Login, new_visitor, own_voice, sign_up
 
 FORM = {"name": "Acme", "redirect_uris": REDIRECT_URI, "minimum_level": "password"}
 
@@ -43,6 +44,7 @@ def test_the_setup_link_works_once_and_only_the_newest_one(instance):
         ("POST", "/console/applications/1", {"administrator"}),
         ("POST", "/console/voices/1/approve", {"officer"}),
         ("POST", "/console/passkeys/1/approve", {"officer"}),
+        ("POST", f"/console/people/{uuid.UUID(int=0)}/refuse", {"officer"}),
         ("POST", "/console/verifier/revoke", {"officer"}),
     ],
 )
@@ -83,9 +85,15 @@ def test_an_unsafe_redirect_uri_is_refused_by_name(admin, uri):
     assert not Application.objects.filter(name="Acme").exists()
 
 
-def test_an_officer_revokes_the_verifier(admin, app):
+def test_an_officer_revokes_the_verifier_and_its_open_tickets_close(admin, app):
+    person = sign_up("bob@example.com")
+    app.voice_login(person)
+    person.press("I agree")
+    ticket = person.ask_for_ticket().json()
     admin.press("Revoke")
     admin.press("Revoke it")
     assert "Not certified" in admin.text
+    wavs = [own_voice(prompt) for prompt in ticket["prompts"]]
+    assert person.upload(ticket, wavs).json()["error"] == "ticket_spent"
     app.voice_login(admin)
     assert "Voice checks are not available" in admin.text

@@ -84,6 +84,28 @@ def test_the_passkey_route_needs_a_fresh_use_and_gives_passkey_never_voice(app, 
     assert "vbm" not in claims["amr"]
 
 
+def test_someone_whose_passkey_is_not_at_hand_has_a_way_on(app, ada, wait):
+    key, _ = add_totp(ada)
+    add_passkey(ada)
+    wait(minutes=2)
+    elsewhere = sign_in()
+    elsewhere.press("Confirm", code=totp_code(key))
+
+    app.voice_login(elsewhere)
+    elsewhere.press("Use a passkey instead")
+    assert "recovery code" not in elsewhere.text
+    elsewhere.press("Use my voice after all")
+    assert "ask for your voice" in elsewhere.text
+
+    login = app.login(elsewhere, acr_values=acr("passkey", "mfa"))
+    elsewhere.press("Go on without a passkey")
+    assert login.claims["acr"] == acr("mfa")
+    login = App(minimum_level="passkey").login(elsewhere, acr_values=acr("passkey", "mfa"))
+    assert "Go on without" not in elsewhere.text
+    elsewhere.press("Go back to Acme", choice="skip_passkey")
+    assert login.answer["error"] == "unmet_authentication_requirements"
+
+
 def test_a_voice_only_policy_is_named_and_has_no_passkey_route(ada):
     add_passkey(ada)
     App("Strict & Co", voice_only=True).voice_login(ada)

@@ -1,6 +1,7 @@
 """Whoever steals a password must not be able to replace the voice, or walk around it."""
 
 import pytest
+from allauth.mfa.models import Authenticator
 from django.utils import timezone
 
 from bca.log.models import Record
@@ -12,12 +13,13 @@ from idp.voice.models import Enrolment, VoiceHistory, VoiceUse
 from idp.voice.waiting import approve_as_operator
 from sayso.mail.mailbox import read_mailbox
 from tests.support.journeys import (
-    EMAIL,
     acr,
     add_passkey,
+    add_totp,
     enrol,
     other_voice,
     own_voice,
+    reset_password,
     sign_in,
     sign_up,
 )
@@ -138,7 +140,7 @@ def by_an_officer(visitor, wait):
 
 
 def by_the_operator(visitor, wait):
-    assert approve_as_operator(EMAIL, now=timezone.now()) == 1
+    assert approve_as_operator(Person.objects.get(), now=timezone.now()) == 1
 
 
 @pytest.mark.parametrize("end_the_wait", [by_waiting, by_voice, by_an_officer, by_the_operator])
@@ -166,6 +168,27 @@ def test_a_voice_login_does_not_approve_a_passkey_that_a_thief_added(app, at_che
     ada.read_aloud(own_voice)
     ada.open("/accounts/2fa/")
     assert "Waiting" in ada.text
+
+
+def test_an_officer_undoes_a_thiefs_passkey_and_the_owner_gets_back_in(app, at_check, ada):
+    thief = sign_in()
+    add_passkey(thief)
+    add_totp(thief)
+    officer = sign_up("officer@example.com")
+    Person.objects.get(email="officer@example.com").roles.create(role="officer")
+    officer.open("/console/")
+    officer.press("Refuse")
+    officer.press("Secure the account")
+
+    assert not Authenticator.objects.exists()
+    assert app.login(thief, prompt="none").answer["error"] == "login_required"
+    assert "not correct" in sign_in().text
+    assert "Your account has been secured" in subjects()
+    reset_password("a new and private password")
+    owner = sign_in(password="a new and private password")
+    login = app.voice_login(owner)
+    owner.read_aloud(own_voice)
+    assert login.claims["acr"] == acr("voice")
 
 
 def test_an_officer_cannot_approve_their_own_factor(app, at_check, ada):

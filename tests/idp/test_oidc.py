@@ -228,6 +228,19 @@ def test_no_parameter_value_breaks_the_authorization_endpoint(app, ada, paramete
     assert ada.response.status_code < 500
 
 
+@pytest.mark.parametrize("parameter", ["charset=utf-7", "charset=hex", "x*=bogus''%41"])
+def test_a_content_type_that_names_an_odd_codec_is_refused(app, parameter):
+    kind = {"Content-Type": f"application/x-www-form-urlencoded; {parameter}"}
+    assert app.client.http.get("/oidc/authorize?client_id=%2B2AA-", headers=kind).status_code == 415
+
+
+@pytest.mark.parametrize("path", ["/oidc/token", "/oidc/userinfo", "/oidc/authorize"])
+def test_an_odd_codec_inside_a_multipart_body_is_refused(app, path):
+    body = b"--x\r\nContent-Disposition: form-data; name*=bogus''%41\r\n\r\na\r\n--x--\r\n"
+    kind = {"Content-Type": "multipart/form-data; boundary=x"}
+    assert app.client.http.post(path, content=body, headers=kind).status_code < 500
+
+
 def test_a_request_by_post_works_without_a_csrf_token(app, ada):
     attempt = Attempt()
     parameters = httpx.URL(app.client.authorization_url(attempt)).params
@@ -303,7 +316,7 @@ def test_two_tabs_log_in_to_two_applications_and_one_may_expire(app, ada, wait):
 
     second.press("Sign in", login=EMAIL, password=PASSWORD)
     assert two.claims["email"] == EMAIL
-    first.open(str(first.response.url))
+    first.press("Sign in", login=EMAIL, password=PASSWORD)
     assert one.claims["email"] == EMAIL
     third.open(str(third.response.url))
     assert "has finished or expired" in third.text

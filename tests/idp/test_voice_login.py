@@ -11,11 +11,13 @@ from idp.login.models import LoginRequest
 from idp.voice.models import Enrolment, VoiceUse
 from tests.support import prompts
 from tests.support.journeys import (
+    EMAIL,
     PASSWORD,
     App,
     acr,
     another_tab,
     enrol,
+    new_visitor,
     other_voice,
     own_voice,
     sign_in,
@@ -74,11 +76,29 @@ def test_one_check_serves_one_request(app, at_check, ada):
 def test_an_accept_counts_only_in_the_browser_that_earned_it(at_check, ada):
     step_page, login_page = str(ada.response.url), LoginRequest.objects.get().get_absolute_url()
     assert ada.ask_for_outcome(record(ada)).json()["outcome"] == "accept"
-    for thief in (sign_in(), sign_up("eve@example.com")):
-        thief.open(step_page)
-        assert thief.response.status_code == 404
-        thief.open(login_page)
-        assert thief.response.url.path.startswith("/voice/")
+    same_account, other_account = sign_in(), sign_up("eve@example.com")
+    same_account.open(step_page)
+    assert "Confirm with your voice" in same_account.text
+    assert str(same_account.response.url) != step_page
+    other_account.open(step_page)
+    assert other_account.response.status_code == 404
+    other_account.open(login_page)
+    assert "ask for your voice" in other_account.text
+
+
+def test_a_step_ends_with_its_login(app, at_check, ada, wait):
+    tab = another_tab(ada)
+    tab.open(str(ada.response.url))
+    tab.press("Go back to Acme")
+    assert ada.ask_for_ticket().json()["error"] == "step_gone"
+
+    slow = new_visitor()
+    app.voice_login(slow)
+    wait(minutes=25)
+    slow.press("Sign in", login=EMAIL, password=PASSWORD)
+    assert slow.ask_for_ticket().status_code == 201
+    wait(minutes=6)
+    assert slow.ask_for_ticket().json()["error"] == "step_gone"
 
 
 def test_an_accept_left_unused_goes_stale(at_check, ada, wait):

@@ -126,6 +126,7 @@ def test_a_public_server_has_its_own_issuer_secure_cookies_and_no_demo(home):
         assert "Secure" in page.headers["Set-Cookie"]
         assert "Strict-Transport-Security" in page.headers
         assert http.get("/demo/").status_code == 404
+        assert http.get("/healthz", headers={"Host": "127.0.0.1"}).status_code == 200
         assert "mailbox" not in server.greeting
 
 

@@ -101,3 +101,4 @@ def serving(home, *command, **more):
         print(later)
     assert not reader.is_alive(), "a process outlived the server"
     assert "Traceback" not in later
+    assert "leaked" not in later, "the web process had to be killed"

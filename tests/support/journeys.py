@@ -9,10 +9,12 @@ from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from django.conf import settings
 from django.utils import timezone
 
+from common import outbox
 from idp.applications.models import Application
 from idp.applications.registry import save_application
 from idp.levels import Level
 from sayso.demo.client import Attempt, Client
+from sayso.mail.mailbox import read_mailbox
 from sayso.tour.visitor import Visitor
 from sayso.wsgi import in_process_client
 from tests.support.passkeys import Passkey
@@ -91,11 +93,20 @@ def sign_up(email=EMAIL):
     return visitor
 
 
-def sign_in(email=EMAIL):
+def sign_in(email=EMAIL, password=PASSWORD):
     visitor = new_visitor()
     visitor.open("/accounts/login/")
-    visitor.press("Sign in", login=email, password=PASSWORD)
+    visitor.press("Sign in", login=email, password=password)
     return visitor
+
+
+def reset_password(password):
+    visitor = new_visitor()
+    visitor.open("/accounts/password/reset/")
+    visitor.press("Reset My Password", email=EMAIL)
+    outbox.run_due_jobs()
+    visitor.open(re.search(r"http\S+/key/\S+", read_mailbox()[0].get_content())[0])
+    visitor.press("Change Password", password1=password, password2=password)
 
 
 def another_tab(visitor):

@@ -1,1 +1,1 @@
-"""Runs the speech engine in worker processes, because the words check holds the GIL."""
+"""Runs the speech engine in worker processes, so that checks use every core."""

@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import cache
+from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -34,6 +35,8 @@ class Pool:
         self._workers = _start_workers(workers)
         self._places = threading.BoundedSemaphore(workers * PLACES_PER_WORKER)
         self._restart = threading.Lock()
+        # A child process, as the web process is, waits for its own children before `atexit` runs.
+        Finalize(None, lambda: self._workers.shutdown(cancel_futures=True), exitpriority=100)
 
     @contextmanager
     def place(self) -> Iterator[None]:

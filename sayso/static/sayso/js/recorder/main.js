@@ -8,6 +8,7 @@ import { onPress, recorder, showAdvice, showLevel, showPrompt, showState } from 
 
 const PAGE_IS_STALE = ["step_moved", "step_gone", "forbidden"];
 const TICKET_IS_DEAD = ["expired_message", "ticket_spent"];
+const TOO_LATE = "That took too long, so it did not count as a try.";
 const OFF = "Your microphone is off.";
 
 const settings = recorder.dataset;
@@ -57,12 +58,12 @@ async function record(sample) {
 
 async function submit() {
   showState("busy", "Checking…");
-  let late = false;
+  let refusal = "";
   try {
     await server.upload(ticket, ticket.prompts.map((prompt) => takes.get(prompt)));
   } catch (problem) {
     if (!problem.code || problem.code === "overloaded") throw problem; // The same upload can be tried again.
-    late = TICKET_IS_DEAD.includes(problem.code);
+    refusal = TICKET_IS_DEAD.includes(problem.code) ? TOO_LATE : problem.message;
   }
   const result = await server.outcome(ticket);
   ticket = null;
@@ -71,8 +72,7 @@ async function submit() {
     return location.reload();
   }
   for (const prompt of takes.keys()) if (!result.good_prompts.includes(prompt)) takes.delete(prompt);
-  const timedOut = late && result.outcome === "abandoned";
-  const advice = timedOut ? "That took too long, so it did not count as a try." : result.advice;
+  const advice = (result.outcome === "abandoned" && refusal) || result.advice;
   offerRetry(takes.size ? `${advice} The other sentences were fine, and are kept.` : advice);
 }
 

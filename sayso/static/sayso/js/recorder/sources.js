@@ -25,6 +25,7 @@ export async function openMicrophone() {
     settlingSeconds: 0.5, // The first moments of a microphone are often broken.
     async connect(context, { fail }) {
       track.onended = () => fail("The microphone was disconnected. Connect it, then try again.");
+      track.onmute = () => fail("The microphone was muted. Turn it on, then try again.");
       return context.createMediaStreamSource(stream);
     },
     close: () => track.stop(),

@@ -45,12 +45,13 @@ export async function recordTake(source, { maxSeconds, onListening, onLevel }) {
   const levels = [];
   let blockSeconds = 0;
   let flowingSeconds = 0;
-  const noSignal = setTimeout(fail, NO_SIGNAL_MS, MUTED);
+  let noSignal = setTimeout(fail, NO_SIGNAL_MS, MUTED);
 
   function receive({ data: block }) {
     blockSeconds = block.length / context.sampleRate;
     if (!flowingSeconds && block.every((sample) => sample === 0)) return;
     clearTimeout(noSignal);
+    noSignal = setTimeout(fail, NO_SIGNAL_MS, MUTED);
     flowingSeconds += blockSeconds;
     if (flowingSeconds <= source.settlingSeconds) return;
     if (!blocks.length) onListening(finish);
