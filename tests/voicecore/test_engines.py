@@ -64,11 +64,11 @@ def test_neural_weights_are_recognised_by_their_output_and_not_their_bytes(speak
 @pytest.mark.corpus
 def test_neural_weights_with_a_hole_in_them_fail_the_self_test(speaker_model, tmp_path):
     content = np.fromfile(speaker_model, np.uint8)
-    # The longest run with no tensor name in it lies inside one large tensor.
-    is_letter = (content >= ord("a")) & (content <= ord("z"))
-    names = np.flatnonzero(np.convolve(is_letter, np.ones(12, np.uint8), "same") >= 9)
-    longest = np.diff(names).argmax()
-    content[names[longest] + 1_000 : names[longest + 1] - 1_000] = 0
+    # Every fourth byte of a tensor is an exponent near zero. The longest such run is one tensor.
+    exponents = content[::4] & 0x7F
+    breaks = np.flatnonzero((exponents < 0x28) | (exponents > 0x41))
+    longest = np.diff(breaks).argmax()
+    content[4 * breaks[longest] + 101 : 4 * breaks[longest + 1] - 99] = 0
     content.tofile(tmp_path / "hole.onnx")
     with pytest.raises(SelfTestError):
         load_engine("neural", speaker_model=tmp_path / "hole.onnx")

@@ -65,9 +65,11 @@ def by_phone_with_samples_repeated(samples):
     return np.repeat(resample(by_phone(samples), from_hz=16_000, to_hz=8_000), 2)
 
 
-def test_speakers_usually_get_in_on_another_day(engine, voiceprints, corpora):
+def test_speakers_are_turned_away_no_more_than_the_card_declares(engine, voiceprints, corpora):
     found = outcomes(engine, voiceprints, corpora, np.copy)
-    assert found["accept"] / found.total() > {"neural": 0.85, "builtin": 0.5}[engine.card.engine]
+    declared = engine.card.false_non_match_rate
+    standard_error = np.sqrt(declared * (1 - declared) / found.total())
+    assert 1 - found["accept"] / found.total() <= declared + 2 * standard_error
 
 
 @pytest.mark.parametrize("channel", [np.copy, by_phone])
