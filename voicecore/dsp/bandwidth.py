@@ -28,5 +28,6 @@ def band_of(recording: Recording) -> Band:
     no_treble = treble_db < voice_db - 50
     only_hiss = treble_db < voice_db - 35 and treble_db < treble_pause_db + 3
     # Crude upsampling mirrors the voice about 4 kHz, which leaves a gap there.
-    mirrored = edge_db < voice_db - 42 and edge_db < min(treble_db, peak_db(3_000, 3_300)) - 18
+    gap_db = min(treble_db, peak_db(3_000, 3_300)) - edge_db
+    mirrored = edge_db < voice_db - 42 and gap_db > (9 if edge_db < voice_db - 55 else 18)
     return Band.NARROW if no_treble or only_hiss or mirrored else Band.WIDE
