@@ -47,7 +47,7 @@ def fetch(file: HubFile, folder: Path) -> Path:
     except (httpx.HTTPError, httpx.InvalidURL, OSError, _DownloadError) as error:
         raise ModelUnavailableError(
             f"Could not download {file.path} from {file.repository}: "
-            f"{str(error) or type(error).__name__}"
+            f"{str(error).rstrip('.') or type(error).__name__}."
         ) from error
     return target
 

@@ -1,4 +1,4 @@
-"""Spreads work over the cores by processes, since PocketSphinx holds the GIL."""
+"""Spreads work over the cores by processes, since much of a check holds the GIL."""
 
 import multiprocessing
 import os

@@ -7,7 +7,8 @@ from idp.accounts.models import Person
 from idp.voice.models import VoiceHistory, VoiceUse
 
 FREE_FAILURES = 5
-FREE_UNCLEAR = 15
+# A telephone-band impostor gets "cannot tell", at a threshold set for half the false matches.
+FREE_UNCLEAR = 2 * FREE_FAILURES
 FIRST_DELAY = timedelta(minutes=1)
 LONGEST_DELAY = timedelta(days=1)
 # Unspent tickets are refunded, so without this one could draw prompts until a recording fits.

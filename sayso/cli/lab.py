@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from sayso.cli.voice import refusals
 from sayso.home import models_folder
 from voicecore.cards import ENGINE_NAMES, MODELS, ModelCard
 
@@ -29,10 +28,9 @@ def lab() -> None:
 @_out
 def train(corpus: Path, out: Path) -> None:
     """Train the builtin engine. Calibrate it afterwards; its old voiceprints stop working."""
-    with refusals():
-        from voicelab.training.jobs import train_builtin
+    from voicelab.training.jobs import train_builtin
 
-        click.echo(f"Wrote {train_builtin(corpus, out)}")
+    click.echo(f"Wrote {train_builtin(corpus, out)}")
 
 
 @lab.command("train-detector")
@@ -41,10 +39,9 @@ def train(corpus: Path, out: Path) -> None:
 @_out
 def train_detector(corpus: Path, noises: Path, out: Path) -> None:
     """Train the irregular-signal detector on speech and a folder of other sounds."""
-    with refusals():
-        from voicelab.training.jobs import train_speech_detector
+    from voicelab.training.jobs import train_speech_detector
 
-        click.echo(f"Wrote {train_speech_detector(corpus, noises, out)}")
+    click.echo(f"Wrote {train_speech_detector(corpus, noises, out)}")
 
 
 @lab.command()
@@ -65,9 +62,8 @@ def calibrate(
     from voicelab.calibration import cards
     from voicelab.calibration.speakers import EmbedderSource
 
-    with refusals():
-        weights = fetch_speaker_model(models_folder()) if engine == "neural" else None
-        card = cards.calibrate(EmbedderSource(engine, weights, cache), corpora, out)
+    weights = fetch_speaker_model(models_folder()) if engine == "neural" else None
+    card = cards.calibrate(EmbedderSource(engine, weights, cache), corpora, out)
     click.echo(json.dumps(asdict(card)) if as_json else _describe(card))
 
 

@@ -3,15 +3,13 @@
 import json
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from common.errors import SaysoError
+from sayso.cli.refusals import BAD_INPUT, Refusal
 from sayso.home import models_folder
 from voicecore.cards import ENGINE_NAMES
 from voicecore.errors import EnrolmentRefusedError, ModelUnavailableError, VoiceError
@@ -21,32 +19,12 @@ if TYPE_CHECKING:
     from voicecore.checks import Take
     from voicecore.reports import Report
 
-_BAD_INPUT = 2
-_EXIT_CODES = {Outcome.ACCEPT: 0, Outcome.REJECT: 1, Outcome.CANNOT_TELL: _BAD_INPUT}
+_EXIT_CODES = {Outcome.ACCEPT: 0, Outcome.REJECT: 1, Outcome.CANNOT_TELL: BAD_INPUT}
 _FILES_PER_PROCESS = 4  # Fewer are done sooner than another process can load the models.
 
 _audio = click.argument("audio", nargs=-1, required=True)
 _text = click.option("--text", metavar="WORDS", help="The words that each file should hold.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print a line of JSON per file.")
-
-
-class Refusal(click.ClickException):
-    exit_code = _BAD_INPUT
-
-
-@contextmanager
-def refusals() -> Iterator[None]:
-    """Turn what the person can put right into a message and exit code 2."""
-    try:
-        yield
-    except SaysoError as error:
-        raise Refusal(str(error)) from error
-    except BrokenPipeError:
-        raise  # Click ends quietly when the reader of a pipe has left.
-    except OSError as error:
-        raise Refusal(f"{error.filename}: {error.strerror}.") from error
-    except ModuleNotFoundError as error:
-        raise Refusal(f"{error.name} is not installed: run `make install`.") from error
 
 
 @click.group()
@@ -69,17 +47,16 @@ def enrol(audio: tuple[str, ...], out: str, engine: str | None) -> None:
 
     if Path(out).resolve() in {Path(path).resolve() for path in audio}:
         raise Refusal(f"{out} is one of the recordings: choose another name for the voiceprint.")
-    with refusals():
-        takes = _read_takes(audio)
-        name, weights = (engine, _weights(engine)) if engine else _default_engine()
-        try:
-            voiceprint = checks.enrol(load_engine(name, speaker_model=weights), takes)
-        except EnrolmentRefusedError as error:
-            faulty = ", ".join(audio[number] for number in error.faulty_takes)
-            rule = " Each file needs 2 s, and all together 12 s."
-            hint = rule if error.reason is Reason.TOO_SHORT else ""
-            raise Refusal(f"{faulty}: {error}{hint}") from error
-        _write_private(Path(out), voiceprint.to_bytes())
+    takes = _read_takes(audio)
+    name, weights = (engine, _weights(engine)) if engine else _default_engine()
+    try:
+        voiceprint = checks.enrol(load_engine(name, speaker_model=weights), takes)
+    except EnrolmentRefusedError as error:
+        faulty = ", ".join(audio[number] for number in error.faulty_takes)
+        rule = " Each file needs 2 s, and all together 12 s."
+        hint = rule if error.reason is Reason.TOO_SHORT else ""
+        raise Refusal(f"{faulty}: {error}{hint}") from error
+    _write_private(Path(out), voiceprint.to_bytes())
     click.echo(f"Wrote {click.format_filename(out)} with the {name} engine.")
 
 
@@ -98,13 +75,12 @@ def verify(voiceprint: Path, audio: tuple[str, ...], text: str | None, as_json: 
     from voicecore.voiceprints import MAX_BYTES, Voiceprint
 
     worst = 0
-    with refusals():
-        with voiceprint.open("rb") as file:
-            enrolled = Voiceprint.from_bytes(file.read(MAX_BYTES + 1))
-        verifier = FileVerifier(enrolled, _weights(enrolled.engine), text)
-        for report in map_on_cores(verifier, audio, least_per_process=_FILES_PER_PROCESS):
-            click.echo(json.dumps(report) if as_json else _line(report, _verdict(report)))
-            worst = max(worst, _EXIT_CODES[report["outcome"]])
+    with voiceprint.open("rb") as file:
+        enrolled = Voiceprint.from_bytes(file.read(MAX_BYTES + 1))
+    verifier = FileVerifier(enrolled, _weights(enrolled.engine), text)
+    for report in map_on_cores(verifier, audio, least_per_process=_FILES_PER_PROCESS):
+        click.echo(json.dumps(report) if as_json else _line(report, _verdict(report)))
+        worst = max(worst, _EXIT_CODES[report["outcome"]])
     sys.exit(worst)
 
 
@@ -121,12 +97,11 @@ def inspect(audio: tuple[str, ...], text: str | None, as_json: bool) -> None:
     from voicecore.reports import inspect_file
 
     any_bad = False
-    with refusals():
-        work = partial(inspect_file, text=text)
-        for report in map_on_cores(work, audio, least_per_process=_FILES_PER_PROCESS):
-            click.echo(json.dumps(report) if as_json else _line(report, _findings(report)))
-            any_bad = any_bad or bool(report["error"])
-    sys.exit(_BAD_INPUT if any_bad else 0)
+    work = partial(inspect_file, text=text)
+    for report in map_on_cores(work, audio, least_per_process=_FILES_PER_PROCESS):
+        click.echo(json.dumps(report) if as_json else _line(report, _findings(report)))
+        any_bad = any_bad or bool(report["error"])
+    sys.exit(BAD_INPUT if any_bad else 0)
 
 
 def _weights(engine: str) -> Path | None:

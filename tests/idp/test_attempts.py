@@ -86,9 +86,9 @@ def test_a_new_ticket_closes_the_one_before_in_another_tab(app, at_check, ada):
 
 
 def test_cannot_tell_has_its_own_looser_limit(at_check, ada):
-    results = [ada.read_aloud(silence) for _ in range(15)]
+    results = [ada.read_aloud(silence) for _ in range(10)]
     assert {result["outcome"] for result in results} == {"cannot_tell"}
-    assert [result["stage"] for result in results] == ["check"] * 14 + ["blocked"]
+    assert [result["stage"] for result in results] == ["check"] * 9 + ["blocked"]
     assert failures() == 0
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from sayso.cli.voice import voice
+from sayso.cli import main
 from tests.support.voices import say
 from tests.voicecore.speech import ENROLMENT, LOGINS, voiceprint
 from voicecore.audio import encode_wav
@@ -52,7 +52,7 @@ def refusing_hub(speech, monkeypatch):
 
 
 def run(*arguments):
-    return CliRunner().invoke(voice, [str(a) for a in arguments], catch_exceptions=False)
+    return CliRunner().invoke(main, ["voice", *map(str, arguments)], catch_exceptions=False)
 
 
 def reports(result):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from sayso.cli.lab import lab
+from sayso.cli import main
 from voicecore.dsp.bandwidth import Band
 from voicecore.engines.backend import unit
 from voicecore.engines.templates import Piece, make_templates
@@ -78,7 +78,9 @@ def test_cannot_tell_counts_as_a_non_match_and_failures_to_enrol_are_counted():
 
 @pytest.mark.parametrize("command", [["train"], ["calibrate", "--engine", "builtin"]])
 def test_the_commands_name_a_missing_listing_and_write_nothing(tmp_path, command):
-    result = CliRunner().invoke(lab, [*command, str(tmp_path), "--out", str(tmp_path / "out")])
+    result = CliRunner().invoke(
+        main, ["lab", *command, str(tmp_path), "--out", str(tmp_path / "out")]
+    )
     assert result.exit_code == 2
     assert "clips.tsv cannot be read" in result.stderr
     assert not (tmp_path / "out").exists()
