@@ -10,7 +10,7 @@ import django
 from django.conf import settings
 from django.urls import get_resolver
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from sayso.address import ConfigurationError
@@ -37,6 +37,8 @@ def serve_forever(greeting: str) -> None:
         address=settings.BIND_ADDRESS,
         port=settings.BIND_PORT,
         interface=Interfaces.WSGI,
+        # Otherwise a browser's spare, silent connection holds up Ctrl-C.
+        http=HTTPModes.http1,
         # Uploads that wait for a speech worker can never take every thread.
         blocking_threads=settings.VERIFIER_WORKERS * PLACES_PER_WORKER + _THREADS_FOR_PAGES,
         log_level=LogLevels.error,

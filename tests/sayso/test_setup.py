@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 import stat
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -109,6 +110,20 @@ def test_a_local_server_prints_working_links_and_its_web_code_loads_no_speech_li
         assert "Set PORT to another" in sayso(home, "serve", "--port", server.port).stderr
     script = "import sys, sayso.urls; print({'numpy', 'av', 'pocketsphinx'} & set(sys.modules))"
     assert sayso(home, "shell", "-v0", "-c", script).stdout == "set()\n"
+
+
+def test_ctrl_c_stops_every_process_though_a_browser_holds_a_silent_connection(home):
+    with socket.socket() as spare:
+        with serving(home) as server:
+            spare.connect(("127.0.0.1", server.port))
+            httpx.get(f"{server.url}/healthz").raise_for_status()
+        assert spare.recv(1) == b""
+
+
+def test_the_operator_is_told_when_there_is_no_such_account(home):
+    for command in ("approve", "refuse"):
+        result = sayso(home, command, "nobody@example.com")
+        assert (result.returncode, "No account has" in result.stderr) == (2, True)
 
 
 def test_a_public_server_has_its_own_issuer_secure_cookies_and_no_demo(home):
