@@ -60,8 +60,9 @@ def _greet_once_listening(greeting: str) -> None:
 
 
 def _start_web_process() -> WSGIApplication:
-    # Ctrl-C is for the main process, which then stops this one. Speech workers inherit this.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C is for the main process, which then stops this one. Two signals at once can both be
+    # missed, and Granian would undo merely ignoring it. Threads and workers inherit the block.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     django.setup()
     from common import outbox
     from sayso.wsgi import application
