@@ -30,6 +30,7 @@ DATA_KEYS = [bytes.fromhex(key) for key in _instance.data_keys]
 VERIFIER_WORKERS: int = max(1, env.int("SAYSO_VERIFIER_WORKERS", min(os.cpu_count() or 1, 4)))
 VERIFIER_TRANSPORT = "sayso.embedded.transport"
 PROMPT_SOURCE = "voicecore.prompts.GrammarPrompts"
+STATEMENT_SOURCE = "voicecore.statements.FreshStatements"
 SAMPLE_VOICE_URL = "/demo/sample-voice" if IS_DEMO else ""
 
 # Django.
@@ -54,6 +55,7 @@ INSTALLED_APPS = [
     "bca",
     "verifier",
     "idp",
+    "voicesig",
     "sayso",
 ]
 MIDDLEWARE = [

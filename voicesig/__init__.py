@@ -1,0 +1,1 @@
+"""Documents, signing requests, signatures, evidence and offline verification."""
