@@ -3,16 +3,20 @@
 import secrets
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Annotated, ClassVar, Literal, TypedDict
+from typing import Annotated, Any, ClassVar, Literal, Self, TypedDict
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 MAX_TAKES = 6
 MAX_TAKE_SECONDS = 30
 MAX_UPLOAD_BYTES = 16 * 1024 * 1024
+MAX_RECIPIENTS = 16
 
 Identifier = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[\w:.-]+$")]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+RecipientKeys = Annotated[
+    tuple[dict[str, Any], ...], Field(min_length=1, max_length=MAX_RECIPIENTS)
+]  # Public P-256 JWKs.
 
 
 class Category(StrEnum):
@@ -60,6 +64,27 @@ def stamp(now: datetime, lifetime: timedelta) -> Stamp:
     )
 
 
+class SealOrder(Part):
+    """What a signer is about to assent to, and who may open the evidence of it."""
+
+    document_sha256: Sha256  # Of the original: the bytes frozen at sending.
+    statement_sha256: Sha256
+    certificate_sha256: Sha256
+    recipients: RecipientKeys
+    model_recipients: RecipientKeys
+
+
+class Sealed(Part):
+    """What an accepted reading was sealed to."""
+
+    document_sha256: Sha256
+    statement_sha256: Sha256
+    certificate_sha256: Sha256
+    evidence_sha256: Sha256
+    enrolled_at: int
+    unchecked_phrases: tuple[int, ...] = ()  # They hold words outside the dictionary.
+
+
 class Ticket(Message):
     """A consumer's leave for one use of one person's voice. `jti` is its single-use nonce."""
 
@@ -70,6 +95,15 @@ class Ticket(Message):
     purpose: Identifier
     voiceprint: Identifier  # The one to create, score against or erase.
     prompts: Annotated[tuple[str, ...], Field(max_length=MAX_TAKES)] = ()
+    seal: SealOrder | None = None
+
+    @model_validator(mode="after")
+    def _only_a_seal_has_an_order(self) -> Self:
+        if (self.category == Category.SEAL) != (self.seal is not None):
+            raise ValueError("a ticket has a seal order exactly when its category is seal")
+        if self.seal and self.prompts:
+            raise ValueError("a seal ticket has a statement in place of prompts")
+        return self
 
 
 class VerdictRequest(Message):
@@ -93,3 +127,6 @@ class Verdict(Message):
     faulty_takes: tuple[int, ...] = ()
     audio_sha256: tuple[Sha256, ...] = ()
     decided_at: int
+    missed_phrases: tuple[int, ...] = ()  # Of a statement that was misread.
+    seal: Sealed | None = None  # On an accepted seal.
+    model_commitment: Sha256 | None = None  # On an accept: what a certificate must commit to.
