@@ -25,6 +25,18 @@ class BadTextError(VoiceError):
     code = "bad_text"
 
 
+class BadTermError(VoiceError):
+    code = "bad_term"
+
+
+class BadStatementError(VoiceError):
+    code = "bad_statement"
+
+
+class StatementTooLongError(VoiceError):
+    code = "statement_too_long"
+
+
 class ModelUnavailableError(VoiceError):
     code = "model_unavailable"
     status = 503

@@ -21,6 +21,7 @@ class Reason(StrEnum):
     NARROW_BAND = "narrow_band"
     NOT_SPEECH = "not_speech"
     WRONG_WORDS = "wrong_words"
+    MISREAD = "misread"
     OTHER_SPEAKER = "other_speaker"
     TAKES_DIFFER = "takes_differ"
     UNEXPECTED = "unexpected"
@@ -42,6 +43,9 @@ _ADVICE = {
     ),
     Reason.NOT_SPEECH: "That did not sound like speech. Read the words aloud in your usual voice.",
     Reason.WRONG_WORDS: "We did not hear the words shown. Read them exactly as they are written.",
+    Reason.MISREAD: (
+        "We did not hear part of the statement. Read all of it again, clearly and as it is written."
+    ),
     Reason.OTHER_SPEAKER: (
         "The voice did not match. Speak as you usually do, close to the microphone."
     ),
@@ -57,6 +61,9 @@ class CheckResult:
     outcome: Outcome
     reason: Reason | None = None  # None only on an accept.
     score: float | None = None  # Never leaves the verifier: feedback trains imitators.
+    # Of a statement only, as places in Statement.phrases.
+    missed_phrases: tuple[int, ...] = ()
+    unchecked_phrases: tuple[int, ...] = ()  # They hold words outside the dictionary.
 
 
 class SpoofRisk(StrEnum):
