@@ -7,4 +7,5 @@ class VerifierConfig(AppConfig):
     name = "verifier"
 
     def ready(self) -> None:
-        import_module("verifier.tickets")  # Registers its chore.
+        for with_chores in ("verifier.tickets", "verifier.seals"):
+            import_module(with_chores)

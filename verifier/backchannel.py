@@ -1,18 +1,25 @@
-"""What a consumer asks directly. Each call takes a signed message and returns a verdict."""
+"""What a consumer asks directly. Each call takes a signed message."""
 
 from datetime import datetime, timedelta
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
-from bca.protocol.errors import OverloadedError, VerdictPendingError
-from bca.protocol.messages import Category, Finding, Verdict, VerdictRequest, stamp
+from bca.protocol.errors import OverloadedError, ProtocolError, VerdictPendingError
+from bca.protocol.messages import Category, Finding, Sealed, Verdict, VerdictRequest, stamp
 from bca.protocol.signing import Signer
-from verifier.models import Identity, SpentTicket
+from verifier.models import HeldEvidence, Identity, SpentTicket
+from verifier.seals import HOLDING_TIME
 from verifier.tickets import admit, open_from_consumer, spend
 from voicecore.results import Reason
 
 VERDICT_LIFETIME = timedelta(minutes=2)
 SCORER_PRESUMED_DEAD = timedelta(seconds=90)
+
+
+class NoEvidenceError(ProtocolError):
+    code = "no_evidence"
+    status = 404
 
 
 def collect(token: str, *, now: datetime) -> str:
@@ -37,8 +44,29 @@ def collect(token: str, *, now: datetime) -> str:
     return _sign_verdict(spent, identity, now=now)
 
 
+def evidence(token: str, *, now: datetime) -> str:
+    """Return the two JWEs of an accepted seal, as often as asked until they are released."""
+    held = _held_evidence(token, now=now).filter(ticket__spent_at__gt=now - HOLDING_TIME).first()
+    if not held:
+        raise NoEvidenceError("The verifier no longer holds this recording. Record it again.")
+    return held.jwes
+
+
+def release(token: str, *, now: datetime) -> None:
+    _held_evidence(token, now=now).delete()
+
+
+def _held_evidence(token: str, *, now: datetime) -> QuerySet[HeldEvidence]:
+    request = open_from_consumer(token, VerdictRequest, Identity.objects.get(), now=now)
+    return HeldEvidence.objects.filter(
+        ticket__consumer=request.iss,
+        ticket__nonce=request.ticket,
+        ticket__ticket_sha256=request.ticket_sha256,
+    )
+
+
 def erase(token: str, *, now: datetime) -> str:
-    """Delete a voiceprint. The receipt is the same when it was already gone."""
+    """Delete a voiceprint and any evidence held with it. The receipt is the same if none is."""
     admitted = admit(token, [Category.ERASE], now=now)
     with transaction.atomic():
         spent = spend(admitted, audio_sha256=[], now=now)
@@ -68,6 +96,9 @@ def _sign_verdict(spent: SpentTicket, identity: Identity, *, now: datetime) -> s
         faulty_takes=tuple(spent.faulty_takes),
         audio_sha256=tuple(spent.audio_sha256),
         decided_at=int(spent.spent_at.timestamp()),
+        missed_phrases=tuple(spent.missed_phrases),
+        seal=Sealed.model_validate_json(spent.seal) if spent.seal else None,
+        model_commitment=spent.model_commitment or None,
         **stamp(now, VERDICT_LIFETIME),
     )
     return Signer(identity.private_key).sign(verdict)

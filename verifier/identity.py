@@ -16,7 +16,12 @@ from voicecore.cards import model_card
 
 MODEL_RETENTION_DAYS = 3 * 365
 
-_HEARS_AUDIO = {Category.ENROL: True, Category.VERIFY: True, Category.ERASE: False}
+_HEARS_AUDIO = {
+    Category.ENROL: True,
+    Category.VERIFY: True,
+    Category.SEAL: True,
+    Category.ERASE: False,
+}
 
 
 def current_engine() -> str | None:
@@ -43,7 +48,7 @@ def describe(identity: Identity, *, location: str) -> ServiceDescription:
         Function(
             category=category,
             data_access="raw_audio" if hears_audio else "models_only",
-            audio_retention_days=0,
+            audio_retention_days=0,  # `SealOrder`, in the schema, says what a seal passes on.
             model_retention_days=MODEL_RETENTION_DAYS,
         )
         for category, hears_audio in _HEARS_AUDIO.items()

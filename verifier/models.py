@@ -1,6 +1,10 @@
+import secrets
+
 from cryptography import x509
 from django.db import models
+from django.utils import timezone
 
+from bca.protocol.evidence import SaltedModel
 from common.encryption import EncryptedBytesField
 
 
@@ -21,11 +25,17 @@ class Identity(models.Model):
         return x509.load_pem_x509_certificate(self.trusted_root.encode())
 
 
+def new_salt() -> bytes:
+    return secrets.token_bytes(SaltedModel.SALT_BYTES)
+
+
 class StoredVoiceprint(models.Model):
     consumer = models.CharField(max_length=100)
     pseudonym = models.CharField(max_length=100)
     name = models.CharField(max_length=100)  # Chosen by the consumer, in the enrolment ticket.
     voiceprint = EncryptedBytesField(context="voiceprint")
+    salt = EncryptedBytesField(context="voiceprint salt", default=new_salt)
+    enrolled_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
@@ -34,6 +44,10 @@ class StoredVoiceprint(models.Model):
 
     def __str__(self) -> str:
         return f"voiceprint {self.name}"
+
+    @property
+    def model(self) -> SaltedModel:
+        return SaltedModel(voiceprint=self.voiceprint, salt=self.salt)
 
 
 class SpentTicket(models.Model):
@@ -47,9 +61,23 @@ class SpentTicket(models.Model):
     finding = models.CharField(max_length=20, blank=True)  # Blank while it is being scored.
     reason = models.CharField(max_length=100, blank=True)
     faulty_takes = models.JSONField(default=list)
+    missed_phrases = models.JSONField(default=list)
+    seal = models.TextField(blank=True)  # A `Sealed`, in JSON.
+    model_commitment = models.CharField(max_length=64, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["consumer", "nonce"], name="spent_once")]
 
     def __str__(self) -> str:
         return f"ticket {self.nonce}"
+
+
+class HeldEvidence(models.Model):
+    """Encrypted to others, and kept only until the consumer releases it."""
+
+    ticket = models.OneToOneField(SpentTicket, models.CASCADE, related_name="+")
+    voiceprint = models.ForeignKey(StoredVoiceprint, models.CASCADE, related_name="+")
+    jwes = models.TextField()
+
+    def __str__(self) -> str:
+        return f"evidence {self.pk}"

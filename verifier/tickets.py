@@ -1,12 +1,15 @@
 """Admitting and spending tickets."""
 
+import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TypeVar
 
+from cryptography import x509
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from joserfc.util import json_b64decode
 
 from bca.protocol.errors import (
     CategoryNotCertifiedError,
@@ -33,8 +36,14 @@ class AdmittedTicket:
     """A ticket from a certified consumer, for something that this verifier may do."""
 
     ticket: Ticket
-    sha256: str
+    token: str
     identity: Identity
+
+    @property
+    def issuers(self) -> list[x509.Certificate]:
+        """The authorities between the consumer and the root."""
+        _, *chain = json_b64decode(self.token.partition(".")[0].encode())["x5c"]
+        return [x509.load_der_x509_certificate(base64.b64decode(each)) for each in chain]
 
     @property
     def voiceprints(self) -> QuerySet[StoredVoiceprint]:
@@ -61,7 +70,7 @@ def admit(token: str, categories: Sequence[Category], *, now: datetime) -> Admit
     # A person's right to erasure does not end with the certification.
     if ticket.category != Category.ERASE:
         _require_certified(identity, ticket.category, now=now)
-    return AdmittedTicket(ticket, message_sha256(token), identity)
+    return AdmittedTicket(ticket, token, identity)
 
 
 def _require_certified(identity: Identity, category: Category, *, now: datetime) -> None:
@@ -79,7 +88,7 @@ def spend(admitted: AdmittedTicket, *, audio_sha256: list[str], now: datetime) -
             return SpentTicket.objects.create(
                 consumer=admitted.ticket.iss,
                 nonce=admitted.ticket.jti,
-                ticket_sha256=admitted.sha256,
+                ticket_sha256=message_sha256(admitted.token),
                 audio_sha256=audio_sha256,
                 spent_at=now,
             )

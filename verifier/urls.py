@@ -6,5 +6,7 @@ app_name = "verifier"
 urlpatterns = [
     path("recordings", views.recordings, name="recordings"),
     path("verdicts", views.verdicts, name="verdicts"),
+    path("evidence", views.evidence, name="evidence"),
+    path("releases", views.releases, name="releases"),
     path("erasures", views.erasures, name="erasures"),
 ]

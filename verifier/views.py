@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from bca.protocol.messages import MAX_UPLOAD_BYTES, Category
 from verifier import backchannel
-from verifier.recordings import submit
+from verifier.recordings import Upload, submit
 from verifier.tickets import admit
 from voicecore.errors import AudioTooLongError, BadAudioError
 
@@ -30,22 +30,23 @@ def _bearer(request: HttpRequest) -> str:
     return request.headers.get("Authorization", "").removeprefix("Bearer ")
 
 
-def _recordings(request: HttpRequest) -> list[bytes]:
+def _upload(request: HttpRequest) -> Upload:
     body = request.read(MAX_UPLOAD_BYTES + 1)
     if len(body) > MAX_UPLOAD_BYTES:
         raise AudioTooLongError(f"An upload may be {MAX_UPLOAD_BYTES // 2**20} MiB at most.")
     try:
-        _, files = MultiPartParser(request.META, BytesIO(body), [_InMemoryAtAnySize()]).parse()
+        texts, files = MultiPartParser(request.META, BytesIO(body), [_InMemoryAtAnySize()]).parse()
     except (MultiPartParserError, SuspiciousOperation, LookupError):
         raise BadAudioError("Send multipart/form-data, with each recording as `audio`.") from None
-    return [upload.read() for upload in files.getlist("audio")]
+    return Upload([file.read() for file in files.getlist("audio")], dict(texts.lists()))
 
 
 @csrf_exempt
 @require_POST
 def recordings(request: HttpRequest) -> JsonResponse:
-    admitted = admit(_bearer(request), [Category.ENROL, Category.VERIFY], now=timezone.now())
-    submit(admitted, _recordings(request), now=timezone.now())
+    with_audio = [Category.ENROL, Category.VERIFY, Category.SEAL]
+    admitted = admit(_bearer(request), with_audio, now=timezone.now())
+    submit(admitted, _upload(request), now=timezone.now())
     return JsonResponse({"status": "done"})
 
 
@@ -54,6 +55,20 @@ def recordings(request: HttpRequest) -> JsonResponse:
 def verdicts(request: HttpRequest) -> HttpResponse:
     verdict = backchannel.collect(_bearer(request), now=timezone.now())
     return HttpResponse(verdict, content_type="application/jwt")
+
+
+@csrf_exempt
+@require_POST
+def evidence(request: HttpRequest) -> HttpResponse:
+    jwes = backchannel.evidence(_bearer(request), now=timezone.now())
+    return HttpResponse(jwes, content_type="application/json")
+
+
+@csrf_exempt
+@require_POST
+def releases(request: HttpRequest) -> JsonResponse:
+    backchannel.release(_bearer(request), now=timezone.now())
+    return JsonResponse({"status": "done"})
 
 
 @csrf_exempt

@@ -65,7 +65,12 @@ def stamp(now: datetime, lifetime: timedelta) -> Stamp:
 
 
 class SealOrder(Part):
-    """What a signer is about to assent to, and who may open the evidence of it."""
+    """What a signer is about to assent to, and who may open the evidence of it.
+
+    On an accept, the recording leaves the verifier encrypted to `recipients`, and the voiceprint
+    encrypted to `model_recipients`. The verifier holds these, which it cannot open, until the
+    consumer releases them, and deletes them after an hour in any case.
+    """
 
     document_sha256: Sha256  # Of the original: the bytes frozen at sending.
     statement_sha256: Sha256

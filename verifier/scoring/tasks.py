@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from bca.protocol.messages import MAX_TAKE_SECONDS, Finding
 from voicecore.errors import EnrolmentRefusedError
 from voicecore.results import Reason
+from voicecore.statements import MAX_READING_SECONDS, Statement
 
 if TYPE_CHECKING:
     from voicecore.engines import Engine
@@ -36,6 +37,8 @@ class Scored:
     reason: Reason | None = None
     faulty_takes: tuple[int, ...] = ()
     voiceprint: bytes | None = None
+    missed_phrases: tuple[int, ...] = ()
+    unchecked_phrases: tuple[int, ...] = ()
 
 
 def start_worker() -> None:
@@ -83,3 +86,19 @@ def verify(engine: EngineChoice, voiceprint: bytes, wav: bytes, prompt: str) -> 
     samples = audio.decode_wav(wav, max_seconds=MAX_TAKE_SECONDS)
     result = checks.verify(engine.load(), Voiceprint.from_bytes(voiceprint), samples, text=prompt)
     return Scored(Finding(result.outcome), result.reason)
+
+
+def verify_statement(engine: EngineChoice, voiceprint: bytes, wav: bytes, statement: str) -> Scored:
+    from voicecore import audio, checks
+    from voicecore.voiceprints import Voiceprint
+
+    samples = audio.decode_wav(wav, max_seconds=MAX_READING_SECONDS)
+    result = checks.verify_statement(
+        engine.load(), Voiceprint.from_bytes(voiceprint), samples, Statement.from_json(statement)
+    )
+    return Scored(
+        Finding(result.outcome),
+        result.reason,
+        missed_phrases=result.missed_phrases,
+        unchecked_phrases=result.unchecked_phrases,
+    )
