@@ -32,6 +32,8 @@ VERIFIER_TRANSPORT = "sayso.embedded.transport"
 PROMPT_SOURCE = "voicecore.prompts.GrammarPrompts"
 STATEMENT_SOURCE = "voicecore.statements.FreshStatements"
 SAMPLE_VOICE_URL = "/demo/sample-voice" if IS_DEMO else ""
+# Whoever can reach a localhost instance is on this machine, and can already call what it can.
+WEBHOOKS_ALLOW_PRIVATE: bool = env.bool("SAYSO_WEBHOOKS_ALLOW_PRIVATE", IS_LOCAL)
 
 # Django.
 SECRET_KEY = _instance.secret_key
@@ -56,6 +58,7 @@ INSTALLED_APPS = [
     "verifier",
     "idp",
     "voicesig",
+    "voicesig.api",
     "sayso",
 ]
 MIDDLEWARE = [

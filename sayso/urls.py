@@ -8,6 +8,7 @@ from sayso.mail import mailbox
 urlpatterns = [
     path("", pages.front, name="front"),
     path("verifier/", include("verifier.urls")),
+    path("api/", include("voicesig.api.urls")),
     path("", include("idp.urls")),
 ]
 if settings.USES_MAILBOX:

@@ -1,0 +1,1 @@
+"""The REST API for providers: keys, the resources under /api/v1/, and webhooks."""

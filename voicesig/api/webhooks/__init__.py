@@ -1,0 +1,1 @@
+"""Telling a provider what happened, as the Standard Webhooks specification describes."""
