@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from voicecore.numerals import readings
 from voicecore.words.lexicon import pronounce, read_words
-from voicecore.words.numerals import readings
 
 
 @pytest.mark.parametrize(

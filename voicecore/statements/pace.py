@@ -4,6 +4,7 @@ import re
 
 MAX_STATEMENT_SECONDS = 30
 MAX_READING_SECONDS = 60  # Leaves room for a slow reader.
+CLOSING_SECONDS = 7.5  # For the date and the fresh words, which are added at signing.
 
 _SYLLABLE_SECONDS = 0.21
 _PAUSE_SECONDS = 0.25

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pocketsphinx import get_model_path
 
-from voicecore.words import numerals
+from voicecore import numerals
 
 Phones = tuple[str, ...]
 

@@ -20,9 +20,9 @@ def readings(numeral: str) -> list[str]:
     if len(whole + fraction) > _MAX_DIGITS:
         return []
     value = int(whole)
-    spoken = [_cardinal(value, " "), _cardinal(value, " and ")]
+    spoken = [cardinal(value), cardinal(value, " and ")]
     if number != numeral:
-        spoken = [_ordinal(reading) for reading in spoken]
+        spoken = [ordinal(reading) for reading in spoken]
     elif fraction:
         spoken = [f"{reading} point {_digits(fraction)}" for reading in spoken]
     elif number == whole:
@@ -33,29 +33,29 @@ def readings(numeral: str) -> list[str]:
     return list(dict.fromkeys(spoken))
 
 
-def _cardinal(value: int, joint: str) -> str:
+def cardinal(value: int, joint: str = " ") -> str:
     """`joint` comes before the tens: the British say "and" there."""
     for scale, name in _SCALES:
         if value >= scale:
             count, rest = divmod(value, scale)
-            tail = (joint if rest < 100 else " ") + _cardinal(rest, joint) if rest else ""
-            return f"{_cardinal(count, joint)} {name}{tail}"
+            tail = (joint if rest < 100 else " ") + cardinal(rest, joint) if rest else ""
+            return f"{cardinal(count, joint)} {name}{tail}"
     if value < 20:
         return _UNITS[value]
     tens, units = divmod(value, 10)
     return _TENS[tens - 2] + (f" {_UNITS[units]}" if units else "")
 
 
-def _ordinal(cardinal: str) -> str:
-    *head, last = cardinal.split()
+def ordinal(words: str) -> str:
+    *head, last = words.split()
     regular = f"{last[:-1]}ieth" if last.endswith("y") else f"{last}th"
     return " ".join([*head, _ORDINALS.get(last, regular)])
 
 
 def _year(value: int) -> str:
     century, year = divmod(value, 100)
-    tail = "hundred" if year == 0 else ("oh " if year < 10 else "") + _cardinal(year, " ")
-    return f"{_cardinal(century, ' ')} {tail}"
+    tail = "hundred" if year == 0 else ("oh " if year < 10 else "") + cardinal(year)
+    return f"{cardinal(century)} {tail}"
 
 
 def _digits(digits: str) -> str:
