@@ -28,6 +28,7 @@ MAX_HOLDERS = 256  # A seal's first recipients, and all who are added later.
 Jwk = Mapping[str, Any]
 Jwe = dict[str, Any]
 
+_DAMAGED = "This is not sealed evidence, or it is damaged."
 _PROTECTED = {"enc": "A256GCM"}
 _registry = JWERegistry(algorithms=["ECDH-ES+A256KW", "A256GCM"])
 _AGREEMENT = cast("JWEKeyAgreement", _registry.get_alg("ECDH-ES+A256KW"))
@@ -131,6 +132,15 @@ class _Envelope(_Exact):
     recipients: Annotated[list[_Entry], Field(max_length=MAX_HOLDERS)]
 
 
+def parse_jwe(text: bytes) -> Jwe:
+    """Read a JWE from an untrusted file."""
+    with _refusing(BadEvidenceError(_DAMAGED)):
+        # Counted first, as millions of tiny values would take far more memory than their text.
+        if text.count(b",") > 16 * MAX_HOLDERS:
+            raise ValueError("too many values")
+        return _Envelope.model_validate_json(text).model_dump()
+
+
 def key_id(jwk: Jwk) -> str:
     """The RFC 7638 thumbprint. Refuses anything but a public key on P-256."""
     return _public_key(jwk).thumbprint()
@@ -221,7 +231,7 @@ def _public_key(jwk: Jwk) -> ECKey:
 
 
 def _envelope(jwe: Jwe) -> _Envelope:
-    with _refusing(BadEvidenceError("This is not sealed evidence, or it is damaged.")):
+    with _refusing(BadEvidenceError(_DAMAGED)):
         return _Envelope.model_validate(jwe)
 
 

@@ -1,12 +1,13 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 import common.encryption
 import verifier.models
 
 
-def salt_each_voiceprint(apps, schema_editor):
+def salt_each_voiceprint(apps: Apps, schema_editor: object) -> None:
     """A new column's default is worked out once, for all rows."""
     voiceprints = apps.get_model("verifier", "StoredVoiceprint").objects
     for pk in list(voiceprints.values_list("pk", flat=True)):
