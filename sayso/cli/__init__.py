@@ -5,6 +5,7 @@ import click
 from sayso.cli.instance import approve, django_command, refuse, serve, setup, tour
 from sayso.cli.lab import lab
 from sayso.cli.refusals import RefusingGroup
+from sayso.cli.verify import verify
 from sayso.cli.voice import voice
 
 _DJANGO_COMMANDS = ("check", "dbshell", "makemigrations", "migrate", "shell", "showmigrations")
@@ -24,6 +25,7 @@ for _command in (
     tour,
     approve,
     refuse,
+    verify,
     voice,
     lab,
     *map(django_command, _DJANGO_COMMANDS),

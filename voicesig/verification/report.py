@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
+from typing import Self
 
 from bca.protocol.manifest import Manifest
 from bca.protocol.messages import Sealed, Verdict
@@ -73,6 +74,9 @@ class Hearing:
 class _Judged:
     remarks: tuple[Remark, ...] = ()
 
+    def adding(self, *remarks: Remark) -> Self:
+        return replace(self, remarks=(*self.remarks, *remarks))
+
     @property
     def reasons(self) -> list[str]:
         return [remark.text for remark in self.remarks if remark.status != Status.VALID]
@@ -84,9 +88,8 @@ class _Judged:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Signature(_Judged):
-    """Unless it is valid, who and when are only what the file claims."""
-
     field: str
+    trusted: bool = False  # The PDF signature holds. If not, who and when are only claims.
     signer: SignerFacts | None = None
     signed_at: datetime | None = None
     by_voice: bool | None = None  # None on a signature that Sayso did not make.

@@ -1,0 +1,64 @@
+"""The authority's certificates and revocation lists, as a bundle carries them."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+
+from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
+from joserfc.util import json_b64decode
+
+from bca.pki.profiles import DOCUMENT_SIGNING, is_bca_root
+from voicesig.pades import SignatureReport
+from voicesig.pades.paths import find_path
+from voicesig.pades.revocation import RevocationData
+from voicesig.verification.bundle import Bundle
+
+_UNREADABLE = (ValueError, TypeError, UnsupportedAlgorithm, x509.InvalidVersion)
+
+
+@dataclass(frozen=True, slots=True)
+class Authority:
+    roots: Sequence[x509.Certificate]  # From whoever is checking, and never from the bundle.
+    chain: Sequence[x509.Certificate]  # Empty if it is missing or damaged.
+    crls: tuple[bytes, ...]
+
+    def root_of(self, signature: SignatureReport) -> x509.Certificate | None:
+        if not ((signer := signature.certificate) and (at := signature.signed_at)):
+            return None
+        roots = [root for root in self.roots if is_bca_root(root)]
+        path = find_path(signer, self.chain, roots=roots, purpose=DOCUMENT_SIGNING, at=at)
+        return path[-1] if path else None
+
+    def had_revoked_sender(self, token: str, root: x509.Certificate, *, at: datetime) -> bool:
+        """Of a message that has already been opened under `root`."""
+        x5c = json_b64decode(token.partition(".")[0].encode())["x5c"]
+        path = [*(x509.load_der_x509_certificate(base64.b64decode(each)) for each in x5c), root]
+        return any(
+            standing.revoked_at and standing.revoked_at <= at
+            for certificate, issuer in pairwise(path)
+            for standing in RevocationData(self.crls).about(certificate, issuer)
+        )
+
+    @property
+    def signed_every_crl(self) -> bool:
+        """An altered list would otherwise be passed over in silence, with its revocations."""
+        return all(self._signed(der) for der in self.crls)
+
+    def _signed(self, der: bytes) -> bool:
+        try:
+            crl = x509.load_der_x509_crl(der)
+            issuers = [each for each in (*self.roots, *self.chain) if each.subject == crl.issuer]
+            return any(crl.is_signature_valid(each.public_key()) for each in issuers)  # type: ignore[arg-type]
+        except _UNREADABLE:
+            return False
+
+
+def authority_in(bundle: Bundle, roots: Sequence[x509.Certificate]) -> Authority:
+    try:
+        chain = x509.load_pem_x509_certificates(bundle.chain or b"")
+    except _UNREADABLE:
+        chain = []
+    return Authority(roots, chain, bundle.crls)

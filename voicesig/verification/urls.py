@@ -1,0 +1,5 @@
+from django.urls import path
+
+from voicesig.verification import views
+
+urlpatterns = [path("verify/", views.page, name="verify")]
