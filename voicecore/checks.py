@@ -1,9 +1,9 @@
-"""The engine's three use cases: enrol a voice, verify a recording, inspect a recording."""
+"""The engine's use cases: enrol a voice, verify a login or a statement, inspect a recording."""
 
 import logging
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,8 +17,9 @@ from voicecore.errors import BadVoiceprintError, EnrolmentRefusedError, VoiceErr
 from voicecore.results import CheckResult, Inspection, Outcome, Reason, SpoofRisk
 from voicecore.screening.gates import enough_to_enrol, screen
 from voicecore.screening.irregular import shipped_detector, spoof_risk
+from voicecore.statements import Statement
 from voicecore.voiceprints import Voiceprint
-from voicecore.words import check_words, load_words
+from voicecore.words import check_statement, check_words, load_words
 
 logger = logging.getLogger(__name__)
 
@@ -60,14 +61,25 @@ def verify(
 ) -> CheckResult:
     """Check quality, spoof risk, words and speaker in turn. The first to fail gives the reason."""
     require_comparable(engine, voiceprint)
-    try:
-        heard = _hear(samples, text)
-        return _refusal(heard) if isinstance(heard, Reason) else _match(engine, voiceprint, heard)
-    except VoiceError:
-        raise
-    except Exception:
-        logger.exception("A voice check failed unexpectedly")
-        return _refusal(Reason.UNEXPECTED)
+    return _failing_closed(samples, text, lambda recording: _match(engine, voiceprint, recording))
+
+
+def verify_statement(
+    engine: Engine, voiceprint: Voiceprint, samples: Samples, statement: Statement
+) -> CheckResult:
+    """As `verify`, but each phrase must be heard, and a misreading is "cannot tell"."""
+    require_comparable(engine, voiceprint)
+
+    def judge(recording: Recording) -> CheckResult:
+        # Words first, or any old recording would reveal whether its voice matches.
+        words = check_statement(samples, statement)
+        return replace(
+            _match(engine, voiceprint, recording) if words.passed else _refusal(Reason.MISREAD),
+            missed_phrases=words.missed_phrases,
+            unchecked_phrases=words.unchecked_phrases,
+        )
+
+    return _failing_closed(samples, None, judge)
 
 
 def inspect(samples: Samples, *, text: str | None) -> Inspection:
@@ -96,6 +108,19 @@ def require_comparable(engine: Engine, voiceprint: Voiceprint) -> None:
     for band, template in voiceprint.templates.items():
         if template.shape != engine.backends[band].centre.shape:
             raise BadVoiceprintError("The voiceprint is damaged.")
+
+
+def _failing_closed(
+    samples: Samples, text: str | None, judge: Callable[[Recording], CheckResult]
+) -> CheckResult:
+    try:
+        heard = _hear(samples, text)
+        return _refusal(heard) if isinstance(heard, Reason) else judge(heard)
+    except VoiceError:
+        raise
+    except Exception:
+        logger.exception("A voice check failed unexpectedly")
+        return _refusal(Reason.UNEXPECTED)
 
 
 def _hear(samples: Samples, text: str | None) -> Recording | Reason:

@@ -49,7 +49,7 @@ def check_words(samples: Samples, text: str) -> WordsResult:
     content = rule.content_words(words)
     unchecked = tuple(word.text for word in words if not word.pronunciations)
     model = acoustic_model()
-    features = extract(samples) if _is_sound(samples) else None
+    features = extract(samples) if is_sound(samples) else None
     alignment = align(model, features.streams, words) if features else None
     if features is None or alignment is None:
         missed = tuple(words[place].text for place in content)
@@ -74,7 +74,7 @@ def _checkable_words(text: str) -> list[Word]:
     return words
 
 
-def _is_sound(samples: Samples) -> bool:
+def is_sound(samples: Samples) -> bool:
     return len(samples) >= FRAME_SIZE and bool(0 < np.abs(samples).max() < np.inf)
 
 

@@ -49,7 +49,7 @@ def misses_allowed(n_content_words: int) -> int:
 def missed_words(model: AcousticModel, alignment: Alignment, words: Sequence[Word]) -> list[Word]:
     """Return the content words that fit badly, or that a decoy beats."""
     content = [(words[place], alignment.word == place) for place in content_words(words)]
-    fits = [float(_by_phone(alignment, frames)[0].mean()) for _, frames in content]
+    fits = [float(by_phone(alignment, frames)[0].mean()) for _, frames in content]
     # More is asked of a reader whose other words are clear.
     least_fit = max(_LEAST_WORD_FIT, float(np.percentile(fits, 75)) - _WORD_FIT_RANGE)
     return [
@@ -63,7 +63,7 @@ def missed_words(model: AcousticModel, alignment: Alignment, words: Sequence[Wor
 def sentence_margin(alignment: Alignment, words: Sequence[Word]) -> float:
     """Return how far the whole text's score is above the least for a text of its length."""
     known = np.isin(alignment.word, [n for n, word in enumerate(words) if word.pronunciations])
-    fits, durations = _by_phone(alignment, known)
+    fits, durations = by_phone(alignment, known)
     unexplained = _unexplained_share(alignment, known)
     if unexplained > _MOST_UNEXPLAINED:  # Or reading out the whole vocabulary would pass.
         return -math.inf
@@ -73,7 +73,7 @@ def sentence_margin(alignment: Alignment, words: Sequence[Word]) -> float:
     return float(score - _CHANCE_SCORE - _SPREAD / math.sqrt(min(len(fits), _MOST_PHONES)))
 
 
-def _by_phone(alignment: Alignment, frames: Mask) -> tuple[NDArray[np.float64], Indices]:
+def by_phone(alignment: Alignment, frames: Mask) -> tuple[NDArray[np.float64], Indices]:
     """Return the mean fit and the number of frames of each phone within `frames`."""
     phones = _number_phones(alignment, frames)
     durations = np.bincount(phones)
@@ -90,8 +90,8 @@ def _unexplained_share(alignment: Alignment, known: Mask) -> float:
     """Other speech can hide in pauses, in stretched phones and in unknown words."""
     misfits = alignment.fit < _MISFIT
     in_pauses = np.sum(misfits & (alignment.word < 0))
-    by_phone = np.bincount(_number_phones(alignment, known), misfits[known])
-    in_phones = np.maximum(by_phone - _LEAST_PHONE_FRAMES, 0).sum()
+    in_each_phone = np.bincount(_number_phones(alignment, known), misfits[known])
+    in_phones = np.maximum(in_each_phone - _LEAST_PHONE_FRAMES, 0).sum()
     by_unknown_word = np.bincount(alignment.word[~known & (alignment.word >= 0)])
     in_unknown_words = np.maximum(by_unknown_word - _UNKNOWN_WORD_FRAMES, 0).sum()
     return float((in_pauses + in_phones + in_unknown_words) / (known.sum() - in_phones))
