@@ -9,6 +9,7 @@ import environ
 from sayso.address import ConfigurationError, public_address
 from sayso.home import home_folder, models_folder
 from sayso.instance import load_instance
+from voicesig.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 
 django_stubs_ext.monkeypatch()  # Lets Django's classes take type arguments at run time.
 
@@ -31,7 +32,12 @@ VERIFIER_WORKERS: int = max(1, env.int("SAYSO_VERIFIER_WORKERS", min(os.cpu_coun
 VERIFIER_TRANSPORT = "sayso.embedded.transport"
 PROMPT_SOURCE = "voicecore.prompts.GrammarPrompts"
 STATEMENT_SOURCE = "voicecore.statements.FreshStatements"
+SEALER = "voicesig.signing.sealing.DocumentSealer"
+DOCUMENTS_PER_DAY: int = env.int("SAYSO_DOCUMENTS_PER_DAY", 200)
 SAMPLE_VOICE_URL = "/demo/sample-voice" if IS_DEMO else ""
+TSA_URL: str = env.str("SAYSO_TSA_URL", "")
+TSA_ROOT: str = env.str("SAYSO_TSA_ROOT", "")
+TSA_CRLS: list[str] = env.list("SAYSO_TSA_CRLS", default=[])
 # Whoever can reach a localhost instance is on this machine, and can already call what it can.
 WEBHOOKS_ALLOW_PRIVATE: bool = env.bool("SAYSO_WEBHOOKS_ALLOW_PRIVATE", IS_LOCAL)
 

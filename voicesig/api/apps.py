@@ -11,3 +11,4 @@ class ApiConfig(AppConfig):
         # These register jobs, chores and a receiver.
         import_module("voicesig.api.idempotency")
         import_module("voicesig.api.webhooks.couriers")
+        import_module("voicesig.api.webhooks.messages")

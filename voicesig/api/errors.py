@@ -51,3 +51,8 @@ class IdempotencyKeyReusedError(SaysoError):
 class TooManyError(SaysoError):
     code = "too_many_credentials"
     status = 409
+
+
+class NoSuchPartyError(SaysoError):
+    code = "no_such_party"
+    status = 404

@@ -1,8 +1,11 @@
-from django.urls import path
+from django.urls import include, path
 
 from voicesig.api import pages
+from voicesig.api.schema_view import schema
 
 urlpatterns = [
+    path("schema", schema, name="api_schema"),
+    path("v1/", include("voicesig.api.v1.urls")),
     path("keys/", pages.home, name="api_keys"),
     path("keys/new", pages.create_key, name="api_create_key"),
     path("keys/<int:pk>/revoke", pages.revoke_key, name="api_revoke_key"),
