@@ -2,6 +2,7 @@
 
 import click
 
+from sayso.cli.document import document
 from sayso.cli.instance import approve, django_command, refuse, serve, setup, tour
 from sayso.cli.lab import lab
 from sayso.cli.refusals import RefusingGroup
@@ -25,6 +26,7 @@ for _command in (
     tour,
     approve,
     refuse,
+    document,
     verify,
     voice,
     lab,

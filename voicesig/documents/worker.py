@@ -144,7 +144,7 @@ def _unwrap(reply: Reply) -> Any:
 
 def _new_pool() -> None:
     global _pool
-    workers = min(max(os.cpu_count() or 1, 2), 4)
+    workers = min(max(os.cpu_count() or 1, 3), 6)  # Enough that two uploads hold up no picture.
     _pool = Pool(workers, places=workers * PLACES_PER_WORKER)
 
 

@@ -1,0 +1,1 @@
+"""Word documents: made self-contained, then converted by LibreOffice."""

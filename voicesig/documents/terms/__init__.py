@@ -1,0 +1,1 @@
+"""Proposes a contract's key terms from its text. The sender has the last word on each."""
