@@ -102,6 +102,7 @@ TEMPLATES = [
         },
     }
 ]
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]  # Never a disk.
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Nothing to collect, so nothing is written outside SAYSO_HOME.
 LOGGING = {

@@ -8,7 +8,10 @@ from sayso.mail import mailbox
 urlpatterns = [
     path("", pages.front, name="front"),
     path("verifier/", include("verifier.urls")),
+    path("bca/", include("bca.urls")),
     path("api/", include("voicesig.api.urls")),
+    path("", include("voicesig.verification.urls")),
+    path("documents/", include("voicesig.pages.urls")),
     path("", include("idp.urls")),
 ]
 if settings.USES_MAILBOX:

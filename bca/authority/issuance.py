@@ -6,22 +6,22 @@ from datetime import datetime, timedelta
 from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding
+from django.conf import settings
 from django.db import transaction
+from django.db.models import F, Q
 
 from bca.authority.models import AuthorityKey, Certificate
-from bca.authority.profiles import Role, build_certificate
 from bca.log import records
 from bca.log.format import RecordType
+from bca.pki import names
+from bca.pki.profiles import COMMON_NAMES, Issuer, Role, build_certificate, build_root
+from bca.pki.timestamps import TimestampAuthority
 from bca.protocol.signing import Signer, new_private_key, signing_key
 from bca.protocol.trust import AUTHORITY_PREFIX, CONSUMER_PREFIX, DEMO_UNIT
 from common.errors import SaysoError
 
-_COMMON_NAMES = {
-    Role.ROOT: "Sayso BCA root",
-    Role.ISSUING: "Sayso BCA issuing authority",
-    Role.MANIFEST_SIGNER: "Sayso BCA manifest signer",
-    Role.CONSUMER: "Sayso consumer",
-}
+# Whatever these keys sign must outlive the day by this much, in readers that ignore timestamps.
+_DOCUMENT_KEYS_VALID_FOR = timedelta(days=20 * 365)
 
 
 class BadRequestForCertificateError(SaysoError):
@@ -30,34 +30,39 @@ class BadRequestForCertificateError(SaysoError):
 
 @transaction.atomic
 def ensure_authority(*, demo: bool, now: datetime) -> None:
-    """Create the root and issuing keys, unless they exist."""
-    if Certificate.objects.filter(role=Role.ROOT).exists():
-        return
-    # The random unit keeps two instances' names apart in one trust store.
-    units = [secrets.token_hex(8), *([DEMO_UNIT] if demo else [])]
-    root = _create_key(Role.ROOT, units=units, issuer=None, now=now)
-    _create_key(Role.ISSUING, units=units, issuer=root, now=now)
+    """Create the authority's keys, unless they exist."""
+    if not Certificate.objects.filter(role=Role.ROOT).exists():
+        # The random unit keeps two instances' names apart in one trust store.
+        units = [secrets.token_hex(8), *([DEMO_UNIT] if demo else [])]
+        key, subject = new_private_key(), names.subject(COMMON_NAMES[Role.ROOT], units)
+        root = _store(Role.ROOT, build_root(subject, signing_key(key), now=now), None, now)
+        AuthorityKey.objects.create(certificate=root, private_key=key)
+        _create_key(Role.ISSUING, now=now)
+    timestamp_authority(now)
+    audit_sealer(now)
 
 
 def root_certificate() -> x509.Certificate:
-    return _newest(Role.ROOT).parsed
+    return newest(Role.ROOT).parsed
 
 
 def authority_id() -> str:
-    return AUTHORITY_PREFIX + _units()[0]
+    return AUTHORITY_PREFIX + names.units_of(root_certificate().subject)[0]
 
 
-@transaction.atomic
 def manifest_signer(*, valid_for: timedelta, now: datetime) -> Signer:
-    """Return a signer whose certificate outlives the manifest, with a new key if need be."""
-    lasting = Certificate.objects.filter(role=Role.MANIFEST_SIGNER, expires_at__gt=now + valid_for)
-    certificate = lasting.first() or _create_key(
-        Role.MANIFEST_SIGNER,
-        units=_units(),
-        holder_id=authority_id(),
-        issuer=_newest(Role.ISSUING),
-        now=now,
-    )
+    """Return a signer whose certificate outlives the manifest."""
+    certificate = _lasting(Role.MANIFEST_SIGNER, valid_for, now)
+    return Signer(certificate.key.private_key, certificate.chain)
+
+
+def timestamp_authority(now: datetime) -> TimestampAuthority:
+    certificate = _lasting(Role.TIMESTAMPER, _DOCUMENT_KEYS_VALID_FOR, now)
+    return TimestampAuthority(certificate.parsed, signing_key(certificate.key.private_key))
+
+
+def audit_sealer(now: datetime) -> Signer:
+    certificate = _lasting(Role.AUDIT_SEAL, _DOCUMENT_KEYS_VALID_FOR, now)
     return Signer(certificate.key.private_key, certificate.chain)
 
 
@@ -76,44 +81,56 @@ def certify_consumer(
         raise BadRequestForCertificateError("A consumer's key must be on P-256.")
     if not consumer_id.startswith(CONSUMER_PREFIX):
         raise BadRequestForCertificateError(f"A consumer's id starts with {CONSUMER_PREFIX}")
-    issuer = _newest(Role.ISSUING)
-    certificate = build_certificate(
-        Role.CONSUMER,
-        subject=_name(Role.CONSUMER, _units()),
-        holder_id=consumer_id,
-        public_key=public_key,
-        issuer=issuer.parsed.subject,
-        issuer_key=signing_key(issuer.key.private_key),
-        now=now,
-    )
-    return _store(Role.CONSUMER, certificate, issuer=issuer, now=now)
+    return _issue(Role.CONSUMER, public_key, holder_id=consumer_id, now=now)
 
 
-def _create_key(
-    role: Role,
-    *,
-    units: list[str],
-    issuer: Certificate | None,
-    holder_id: str | None = None,
-    now: datetime,
-) -> Certificate:
-    private_key, subject = new_private_key(), _name(role, units)
-    certificate = build_certificate(
-        role,
-        subject=subject,
-        holder_id=holder_id,
-        public_key=signing_key(private_key).public_key(),
-        issuer=issuer.parsed.subject if issuer else subject,
-        issuer_key=signing_key(issuer.key.private_key if issuer else private_key),
-        now=now,
-    )
-    stored = _store(role, certificate, issuer=issuer, now=now)
+def newest(role: Role) -> Certificate:
+    return Certificate.objects.filter(role=role).select_related("key").latest("issued_at")
+
+
+def as_issuer(authority: Certificate) -> Issuer:
+    crl_url = f"{settings.PUBLIC_URL}/bca/crls/{authority.serial}.crl"
+    return Issuer(authority.parsed, signing_key(authority.key.private_key), crl_url)
+
+
+def _lasting(role: Role, valid_for: timedelta, now: datetime) -> Certificate:
+    """Return a key that lasts that long, or as long as its issuer, making one if need be."""
+    lasts = Q(expires_at__gt=now + valid_for) | Q(expires_at=F("issuer__expires_at"))
+    usable = Certificate.objects.filter(lasts, role=role, revoked_at=None)
+    usable = usable.select_related("key", "issuer__issuer")
+    if certificate := usable.first():
+        return certificate
+    with transaction.atomic():
+        return usable.first() or _create_key(role, now=now)
+
+
+def _create_key(role: Role, *, now: datetime) -> Certificate:
+    private_key = new_private_key()
+    holder_id = authority_id() if role is Role.MANIFEST_SIGNER else None
+    stored = _issue(role, signing_key(private_key).public_key(), holder_id=holder_id, now=now)
     AuthorityKey.objects.create(certificate=stored, private_key=private_key)
     return stored
 
 
+def _issue(
+    role: Role, public_key: ec.EllipticCurvePublicKey, *, holder_id: str | None, now: datetime
+) -> Certificate:
+    # Timestamps hang from the root, so that they outlast a revoked issuing key.
+    issuer = newest(Role.ROOT if role in (Role.ISSUING, Role.TIMESTAMPER) else Role.ISSUING)
+    holders = [x509.UniformResourceIdentifier(holder_id)] if holder_id else []
+    certificate = build_certificate(
+        role,
+        subject=names.subject(COMMON_NAMES[role], names.units_of(issuer.parsed.subject)),
+        public_key=public_key,
+        issuer=as_issuer(issuer),
+        extensions=[x509.SubjectAlternativeName(holders)] if holders else [],
+        now=now,
+    )
+    return _store(role, certificate, issuer, now)
+
+
 def _store(
-    role: Role, certificate: x509.Certificate, *, issuer: Certificate | None, now: datetime
+    role: Role, certificate: x509.Certificate, issuer: Certificate | None, now: datetime
 ) -> Certificate:
     stored = Certificate.objects.create(
         serial=f"{certificate.serial_number:x}",
@@ -126,22 +143,3 @@ def _store(
     body = {"serial": stored.serial, "role": role, "certificate": stored.pem}
     records.append(RecordType.CERTIFICATE_ISSUED, body, now=now)
     return stored
-
-
-def _newest(role: Role) -> Certificate:
-    return Certificate.objects.filter(role=role).latest("issued_at")
-
-
-def _units() -> list[str]:
-    subject = root_certificate().subject
-    units = subject.get_attributes_for_oid(x509.NameOID.ORGANIZATIONAL_UNIT_NAME)
-    return [str(unit.value) for unit in units]
-
-
-def _name(role: Role, units: list[str]) -> x509.Name:
-    return x509.Name(
-        [
-            *(x509.NameAttribute(x509.NameOID.ORGANIZATIONAL_UNIT_NAME, unit) for unit in units),
-            x509.NameAttribute(x509.NameOID.COMMON_NAME, _COMMON_NAMES[role]),
-        ]
-    )

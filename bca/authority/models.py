@@ -1,22 +1,26 @@
 from cryptography import x509
 from django.db import models
 
+from bca.pki import profiles
 from common.encryption import EncryptedBytesField
 
 
 class Certificate(models.Model):
-    class Role(models.TextChoices):
-        ROOT = "root"
-        ISSUING = "issuing"
-        MANIFEST_SIGNER = "manifest_signer"
-        CONSUMER = "consumer"
+    Role = profiles.Role
 
     serial = models.CharField(max_length=40, primary_key=True)  # Hexadecimal.
-    role = models.CharField(max_length=20, choices=Role)
+    role = models.CharField(max_length=20, choices={role.value: role.value for role in Role})
     issuer = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+")
-    pem = models.TextField()
+    pem = models.TextField()  # Empty for a signer, whose certificate holds a name.
+    subject_id = models.CharField(max_length=200, default="")  # A signer's opaque id.
+    sha256 = models.CharField(max_length=64, default="")  # Of a signer's certificate.
     issued_at = models.DateTimeField()
     expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True, db_index=True)  # From when it does not count.
+    revocation_reason = models.CharField(max_length=30, default="")
+
+    class Meta:
+        indexes = [models.Index(fields=["role"])]
 
     def __str__(self) -> str:
         return f"{self.role} {self.serial}"
@@ -37,3 +41,15 @@ class AuthorityKey(models.Model):
 
     def __str__(self) -> str:
         return f"key of {self.certificate_id}"
+
+
+class RevocationList(models.Model):
+    """An authority's newest list."""
+
+    issuer = models.OneToOneField(Certificate, primary_key=True, on_delete=models.CASCADE)
+    number = models.PositiveBigIntegerField()
+    der = models.BinaryField()
+    issued_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"list {self.number} of {self.issuer_id}"

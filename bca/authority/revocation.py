@@ -1,0 +1,80 @@
+"""Revoking certificates, and publishing the lists."""
+
+from datetime import datetime, timedelta
+
+from cryptography import x509
+from django.db import transaction
+
+from bca.authority.issuance import as_issuer
+from bca.authority.models import Certificate, RevocationList
+from bca.log import records
+from bca.log.format import RecordType
+from bca.pki.crls import Revoked, build_crl
+from bca.pki.profiles import Role
+from common.errors import SaysoError
+
+_REUSED_FOR = timedelta(minutes=1)  # A revocation replaces the list at once.
+_COMPROMISES = (x509.ReasonFlags.key_compromise, x509.ReasonFlags.ca_compromise)
+_TEMPORARY = (x509.ReasonFlags.certificate_hold, x509.ReasonFlags.remove_from_crl)
+# The protocol consults no list, and nothing could replace a root or issuing key.
+_REVOCABLE = (Role.SIGNER, Role.TIMESTAMPER, Role.AUDIT_SEAL)
+
+
+class BadRevocationError(SaysoError):
+    code = "bad_revocation"
+
+
+@transaction.atomic
+def revoke(
+    serial: int, reason: x509.ReasonFlags, *, now: datetime, since: datetime | None = None
+) -> None:
+    """Revoke for good. `since` dates a compromise, and voids whatever was signed from then on.
+
+    A second call changes nothing, unless it reports a compromise that is news.
+    """
+    if reason in _TEMPORARY:
+        raise BadRevocationError("A certificate can only be revoked for good.")
+    if since and (reason not in _COMPROMISES or since > now):
+        raise BadRevocationError("Only a compromise can be dated, and only in the past.")
+    revocable = Certificate.objects.select_for_update().filter(role__in=_REVOCABLE)
+    certificate = revocable.filter(serial=f"{serial:x}").first()
+    if certificate is None or certificate.issuer is None:
+        raise BadRevocationError("This authority has no such certificate for signing documents.")
+    # Lists and timestamps count whole seconds. What was signed earlier in this second stands.
+    date = (since or now + timedelta(seconds=1)).replace(microsecond=0)
+    if certificate.revoked_at:
+        is_news = date < certificate.revoked_at or certificate.revocation_reason != reason.value
+        if reason not in _COMPROMISES or not is_news:
+            return
+        date = min(date, certificate.revoked_at)
+    certificate.revoked_at, certificate.revocation_reason = date, reason.value
+    certificate.save()
+    body = {"serial": certificate.serial, "reason": reason.value, "since": int(date.timestamp())}
+    records.append(RecordType.CERTIFICATE_REVOKED, body, now=now)
+    _publish(certificate.issuer, now)
+
+
+def current_crl(authority: Certificate, now: datetime) -> bytes:
+    """Return the DER of a list that is complete as of now."""
+    recent = RevocationList.objects.filter(
+        issuer=authority, issued_at__range=(now - _REUSED_FOR, now)
+    )
+    return bytes((recent.first() or _publish(authority, now)).der)
+
+
+@transaction.atomic
+def _publish(authority: Certificate, now: datetime) -> RevocationList:
+    # Under the issuer's lock, so that a list without a revocation never replaces one with it.
+    authority = Certificate.objects.select_for_update().get(pk=authority.pk)
+    previous = RevocationList.objects.filter(issuer=authority).values_list("number", flat=True)
+    number = (previous.first() or 0) + 1
+    rows = Certificate.objects.filter(issuer=authority, revoked_at__isnull=False)
+    revoked = [
+        Revoked(int(row.serial, 16), row.revoked_at, x509.ReasonFlags(row.revocation_reason))
+        for row in rows
+        if row.revoked_at
+    ]
+    der = build_crl(as_issuer(authority), revoked, number=number, now=now)
+    published = RevocationList(issuer=authority, number=number, der=der, issued_at=now)
+    published.save()
+    return published

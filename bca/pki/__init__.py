@@ -1,0 +1,1 @@
+"""The bytes of certificates, revocation lists and timestamps. No Django, and nothing stored."""

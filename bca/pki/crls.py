@@ -1,0 +1,51 @@
+"""Revocation lists. An entry stays for good, so that a list can speak of any past moment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from asn1crypto import core
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.serialization import Encoding
+
+from bca.pki.profiles import Issuer
+
+EXPIRED_CERTS_ON_CRL = x509.ObjectIdentifier("2.5.29.60")
+
+_ROOT_VALIDITY = timedelta(days=365)
+_ISSUING_VALIDITY = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class Revoked:
+    serial: int
+    since: datetime
+    reason: x509.ReasonFlags
+
+
+def build_crl(issuer: Issuer, revoked: Iterable[Revoked], *, number: int, now: datetime) -> bytes:
+    certificate = issuer.certificate
+    is_root = certificate.subject == certificate.issuer
+    key_id = x509.AuthorityKeyIdentifier.from_issuer_public_key(issuer.key.public_key())
+    kept_since = core.GeneralizedTime(certificate.not_valid_before_utc).dump()
+    crl = (
+        # Adding entries one by one would copy the list each time.
+        x509.CertificateRevocationListBuilder(revoked_certificates=[*map(_entry, revoked)])
+        .issuer_name(certificate.subject)
+        .last_update(now)
+        .next_update(now + (_ROOT_VALIDITY if is_root else _ISSUING_VALIDITY))
+        .add_extension(x509.CRLNumber(number), critical=False)
+        .add_extension(key_id, critical=False)
+        .add_extension(x509.UnrecognizedExtension(EXPIRED_CERTS_ON_CRL, kept_since), critical=False)
+        .sign(issuer.key, hashes.SHA256())
+    )
+    return crl.public_bytes(Encoding.DER)
+
+
+def _entry(revoked: Revoked) -> x509.RevokedCertificate:
+    # A compromise is dated here, and not in `invalidityDate`, which PDF validators ignore.
+    entry = x509.RevokedCertificateBuilder(revoked.serial).revocation_date(revoked.since)
+    if revoked.reason is not x509.ReasonFlags.unspecified:
+        entry = entry.add_extension(x509.CRLReason(revoked.reason), critical=False)
+    return entry.build()

@@ -1,0 +1,46 @@
+"""What signing needs from the authority."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from voicesig.pades.revocation import RevocationData
+
+
+class Timestamper(Protocol):
+    def stamp(self, sha256: bytes) -> bytes:
+        """Return an RFC 3161 token, or raise TimestampUnavailableError."""
+
+
+class OutsideRoots(Protocol):
+    """The authorities, other than the BCA, whose timestamps this instance accepts."""
+
+    @property
+    def roots(self) -> Sequence[x509.Certificate]: ...
+
+    @property
+    def intermediates(self) -> Sequence[x509.Certificate]: ...
+
+    def revocation_data(self, path: Sequence[x509.Certificate]) -> RevocationData:
+        """Return today's status of a path, or raise TimestampUnavailableError."""
+
+
+@dataclass(frozen=True)
+class Trust:
+    """Take a new one for each signature, as its revocation lists age."""
+
+    root: x509.Certificate
+    chain: tuple[x509.Certificate, ...]  # The authorities between the root and its signers.
+    crls: tuple[bytes, ...]  # DER.
+    timestamper: Timestamper
+    seal_key: ec.EllipticCurvePrivateKey
+    seal_chain: tuple[x509.Certificate, ...]
+    outside: OutsideRoots | None = None
+
+    @property
+    def roots(self) -> tuple[x509.Certificate, ...]:
+        """What `validate` must be given to accept this instance's documents."""
+        return (self.root, *(self.outside.roots if self.outside else ()))

@@ -1,0 +1,69 @@
+"""This instance's keys and settings, in the form that PDF signing takes."""
+
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding
+from django.conf import settings
+
+from bca.authority.issuance import (
+    audit_sealer,
+    newest,
+    root_certificate,
+    timestamp_authority,
+)
+from bca.authority.revocation import current_crl
+from bca.pki.profiles import Role
+from bca.protocol.signing import signing_key
+from voicesig.pades import TimestampUnavailableError, Trust
+from voicesig.pades.outside import OutsideAuthorities, OutsideTimestamper
+
+
+def current_trust(now: datetime) -> Trust:
+    root, issuing, sealer = newest(Role.ROOT), newest(Role.ISSUING), audit_sealer(now)
+    url = settings.TSA_URL
+    return Trust(
+        root=root.parsed,
+        chain=(issuing.parsed,),
+        crls=(current_crl(root, now), current_crl(issuing, now)),
+        timestamper=OutsideTimestamper(url) if url else timestamp_authority(now),
+        seal_key=signing_key(sealer.private_key),
+        seal_chain=tuple(sealer.chain),
+        outside=outside_authorities(),
+    )
+
+
+def trusted_roots() -> list[x509.Certificate]:
+    """Return the BCA's root, and then those of outside timestamp authorities."""
+    outside = outside_authorities()
+    return [root_certificate(), *(outside.roots if outside else ())]
+
+
+def outside_authorities() -> OutsideAuthorities | None:
+    """Read the files each time, as the operator replaces revocation lists while we run."""
+    if not settings.TSA_URL and not settings.TSA_ROOT:
+        return None
+    try:
+        certificates = x509.load_pem_x509_certificates(Path(settings.TSA_ROOT).read_bytes())
+    except (OSError, ValueError):
+        certificates = []
+    host = urlsplit(settings.TSA_URL).hostname
+    outside = OutsideAuthorities(certificates, tuple(map(_read_crl, settings.TSA_CRLS)), host)
+    if not outside.roots:
+        raise TimestampUnavailableError(
+            "SAYSO_TSA_ROOT must name a PEM file that holds the timestamp authority's root."
+        )
+    return outside
+
+
+def _read_crl(path: str) -> bytes:
+    try:
+        data = Path(path).read_bytes()
+        load = x509.load_pem_x509_crl if b"-----BEGIN" in data else x509.load_der_x509_crl
+        return load(data).public_bytes(Encoding.DER)
+    except (OSError, ValueError):
+        raise TimestampUnavailableError(
+            "A file in SAYSO_TSA_CRLS is missing, or is not a revocation list."
+        ) from None
