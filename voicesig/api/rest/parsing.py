@@ -1,6 +1,6 @@
 """Reading a call's JSON, within limits and without guessing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, ValuesView
 from typing import IO, Any
 
 from rest_framework import serializers
@@ -10,6 +10,7 @@ from rest_framework.utils import json
 from voicesig.api.errors import BadJsonError, BodyTooLargeError
 
 _MOST_VALUES = 20_000  # Megabytes of “[],” would take thirty times their size in memory.
+_DEEPEST = 10
 _JSON_TYPES: dict[type, tuple[tuple[type, ...], str]] = {
     serializers.BooleanField: ((bool,), "true or false"),
     serializers.IntegerField: ((int, float), "a number"),
@@ -40,7 +41,18 @@ class BoundedJsonParser(BaseParser):
             raise BadJsonError("The body is nested too deeply.") from None
         if not isinstance(data, dict):
             raise BadJsonError("The body must be a JSON object.")
+        if _is_too_deep(data):
+            raise BadJsonError("The body is nested too deeply.")
         return data
+
+
+def _is_too_deep(data: object) -> bool:
+    """What only just parses could exhaust the stack later on."""
+    level = [data]
+    for _ in range(_DEEPEST):
+        lists = [each.values() if isinstance(each, dict) else each for each in level]
+        level = [inner for each in lists if isinstance(each, list | ValuesView) for inner in each]
+    return bool(level)
 
 
 class Strict(serializers.Serializer[Any]):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.core.exceptions import TooManyFieldsSent
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
@@ -42,6 +43,8 @@ def about(field: str, kind: type[SaysoError] = SaysoError) -> Iterator[None]:
 def to_response(error: Exception, context: object) -> Response:
     if isinstance(error, exceptions.UnsupportedMediaType):
         error = BadContentTypeError("Send the body as “Content-Type: application/json”.")
+    if isinstance(error, TooManyFieldsSent):
+        return _refusal(400, "invalid", "The address has too many parameters.")
     if isinstance(error, SaysoError) and error.status != 500:
         fields = {error.field: [str(error)]} if hasattr(error, "field") else None
         return _refusal(error.status, error.code, str(error), fields, _headers(error))

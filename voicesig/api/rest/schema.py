@@ -1,5 +1,7 @@
 """What the OpenAPI schema says of every operation: its key, its scope and its errors."""
 
+# mypy: allow-untyped-calls
+
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension

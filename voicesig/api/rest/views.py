@@ -28,7 +28,7 @@ class _WhateverIsAccepted(DefaultContentNegotiation):
 
 
 class ApiView(APIView):
-    content_negotiation_class = _WhateverIsAccepted  # type: ignore[assignment]
+    content_negotiation_class = _WhateverIsAccepted
     scope_to_read: ClassVar[Scope] = Scope.READ
     max_body_bytes: ClassVar[int] = 2**20
 

@@ -45,8 +45,10 @@ def prepare_request(
     if not wanted["send"]:
         return store_draft
     # A rehearsal: it meets a draft's refusals and yields its layout, and then never happened.
-    with transaction.atomic(), about("signers"):
-        layout = sending.layout_of(store_draft(pdf=b""))
+    with transaction.atomic():
+        rehearsed = store_draft(pdf=b"")
+        with about("signers"):
+            layout = sending.layout_of(rehearsed)
         transaction.set_rollback(True)
     with about("signers", BadBoxError):
         original = sending.make_original(document.pdf, layout)

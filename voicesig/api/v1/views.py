@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -106,9 +107,10 @@ class Send(RequestView):
 
         def prepare() -> Effect:
             checked(Strict, request.data)
-            draft = self.own_request()
-            layout = sending.layout_of(draft)
-            original = sending.make_original(files.current_pdf(draft), layout)
+            with transaction.atomic():  # So that the layout and the file are of one moment.
+                draft = self.own_request()
+                layout, pdf = sending.layout_of(draft), files.current_pdf(draft)
+            original = sending.make_original(pdf, layout)
 
             def effect() -> Any:
                 sending.send_original(draft, layout, original, now=timezone.now())

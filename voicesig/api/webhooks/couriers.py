@@ -10,22 +10,22 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import connection
-from django.db.models import Min
 from django.utils import timezone
 
 from common import outbox
 from idp.purging import delete_in_batches
-from voicesig.api.models import Delivery, Webhook
+from voicesig.api.models import Delivery
 from voicesig.api.webhooks import deliveries
 
 KEPT_FOR = timedelta(days=30)
 MAX_COURIERS = 16
 THREAD_NAME = "webhook courier"
-_TURN_S = 10  # After this a courier makes way for the webhook that has waited longest.
+_TURN_S = 10  # After this a courier makes way for the webhook whose last turn is longest ago.
 
 logger = logging.getLogger(__name__)
 _lock = threading.Lock()
 _served: set[int] = set()
+_last_turns: dict[int, float] = {}
 
 
 @outbox.handles(deliveries.JOB)
@@ -36,12 +36,10 @@ def _on_new_message(_: dict[str, Any]) -> None:
 @outbox.chore
 def dispatch(now: datetime) -> None:
     """Start couriers for what is due. As a chore, this is also what brings about retries."""
-    waiting = (
-        Webhook.objects.filter(is_on=True, deliveries__due_at__lte=now)
-        .annotate(since=Min("deliveries__due_at"))
-        .order_by("since")
-    )
-    for webhook_id in waiting.values_list("pk", flat=True)[: 2 * MAX_COURIERS]:
+    due = Delivery.objects.filter(webhook__is_on=True, due_at__lte=now)
+    waiting = due.values_list("webhook", flat=True).distinct()
+    # Not by the age of their messages, or slow receivers with backlogs would keep every courier.
+    for webhook_id in sorted(waiting, key=lambda each: _last_turns.get(each, 0)):
         with _lock:
             if webhook_id in _served or len(_served) >= MAX_COURIERS:
                 continue
@@ -67,6 +65,7 @@ def _take_turn(webhook_id: int) -> None:
     finally:
         with _lock:
             _served.discard(webhook_id)
+            _last_turns[webhook_id] = time.monotonic()
 
 
 @outbox.chore
