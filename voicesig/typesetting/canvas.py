@@ -1,15 +1,14 @@
 """Pages to draw on. Positions are in points from the top left corner."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from io import BytesIO
-from itertools import groupby
 
 from pikepdf import Dictionary, Name, Page, Pdf
 
-from voicesig.typesetting.embedding import Subset, utf16_hex
+from voicesig.typesetting.embedding import Subset
 from voicesig.typesetting.fonts import Font
 from voicesig.typesetting.lines import Line
-from voicesig.typesetting.shaping import Cluster
+from voicesig.typesetting.showing import show
 
 _BASELINE = 1.05  # Below the top of a line, in ems.
 _CURVE = 0.4477  # How far from a corner the handles of a quarter circle lie, in radii.
@@ -27,7 +26,8 @@ class Canvas:
         """Draw lines downwards from `y`, and return where they end."""
         for line in lines:
             origin = self._at((x + line.indent, y + _BASELINE * line.size))
-            self._operators += [f"BT {rgb(colour)} rg {origin} Td", *self._show(line), "ET"]
+            shown = show(line, self._subsets)
+            self._operators += [f"q {rgb(colour)} rg 1 0 0 1 {origin} cm", *shown, "Q"]
             y += line.height
         return y
 
@@ -58,31 +58,6 @@ class Canvas:
 
     def _at(self, point: Point) -> str:
         return f"{point[0]:.2f} {self.height - point[1]:.2f}"
-
-    def _show(self, line: Line) -> Iterator[str]:
-        for font, clusters in groupby(line.clusters, lambda cluster: cluster.font):
-            if font not in self._subsets:
-                self._subsets[font] = Subset(font, f"/F{len(self._subsets)}")
-            subset = self._subsets[font]
-            shown = "".join(_show_cluster(cluster, subset, line.size) for cluster in clusters)
-            array = f"[{shown}]TJ".replace("><", "").replace("[]TJ", "")
-            yield f"{subset.resource_name} {line.size:.3f} Tf {array}"
-
-
-def _show_cluster(cluster: Cluster, subset: Subset, size: float) -> str:
-    """Part of a TJ array. Where it needs another operator, it closes the array and opens one."""
-    carrier = max(cluster.glyphs, key=lambda glyph: glyph.advance)
-    shown, meaning = "", ""
-    for glyph in cluster.glyphs:
-        code = subset.code(glyph.id, cluster.text if glyph is carrier else "")
-        meaning += subset.means(code)
-        before = round(-1000 * glyph.right)
-        after = subset.width(glyph.id) - round(1000 * glyph.advance) - before
-        placed = (f" {before}" if before else "") + f"<{code:04X}>" + (f"{after} " if after else "")
-        shown += f"]TJ {glyph.up * size:.2f} Ts [{placed}]TJ 0 Ts [" if glyph.up else placed
-    if len(cluster.glyphs) == 1 and meaning == cluster.text:
-        return shown
-    return f"]TJ /Span <</ActualText <FEFF{utf16_hex(cluster.text)}> >> BDC [{shown}]TJ EMC ["
 
 
 def rgb(colour: str) -> str:

@@ -21,6 +21,7 @@ _SIZE, _LEAST_SIZE = 9, 7
 _LINE = _SIZE * LEADING
 _PADDING = 4.5  # Above and below a row's text.
 _KEPT_LINES = 12  # A row up to this long is never split between pages.
+_SHORT_SECTION = 260
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ def audit_certificate(*, title: str, reference: str, sections: Sequence[Section]
 
 
 class _Tables:
+    _y: float  # How far down the current page is filled.
+
     def __init__(self, title: str) -> None:
         self.drawing = Drawing()
         self._turn_page()
@@ -57,8 +60,9 @@ class _Tables:
             size=10.5, width=width, height=45
         )
         self._y += 16
-        # A heading never stands alone at the foot of a page.
-        if self._y + self._heading_height() + sum(map(_kept_height, rows[:2])) > _BOTTOM:
+        # A short section stays on one page, and no heading stands alone at the foot of one.
+        kept = rows if sum(map(_kept_height, rows)) <= _SHORT_SECTION else rows[:2]
+        if self._y + self._heading_height() + sum(map(_kept_height, kept)) > _BOTTOM:
             self._turn_page()
         self._draw_heading()
         for row in rows:

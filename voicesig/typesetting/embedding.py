@@ -9,7 +9,7 @@ from pikepdf import Dictionary, Name, Object, Pdf
 from voicesig.typesetting.fonts import Font
 
 # Shaping is done, so a viewer needs only the outlines and their metrics.
-_UNUSED_TABLES = b"BASE GDEF GPOS GSUB STAT VORG gasp vhea vmtx"
+_UNUSED_TABLES = b"BASE GDEF GPOS GSUB OS/2 STAT VORG cmap gasp name post vhea vmtx"
 _SYMBOLIC = 4
 _CMAP_BLOCK = 100  # The most entries that one block of a CMap may have.
 _CMAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
@@ -47,9 +47,8 @@ class Subset:
 
     def width(self, glyph: int) -> int:
         """In thousandths of an em."""
-        return int(
-            round(self._font.shaper.get_glyph_h_advance(glyph) * 1000 / self._font.face.upem)
-        )
+        advance: float = self._font.shaper.get_glyph_h_advance(glyph) / self._font.face.upem
+        return round(1000 * advance)
 
     def embed(self, pdf: Pdf) -> Object:
         program, new_ids = self._cut()

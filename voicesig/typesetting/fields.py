@@ -1,7 +1,5 @@
 """Empty signature fields in a PDF's form (ISO 32000, 12.7)."""
 
-from collections.abc import Iterator
-
 from pikepdf import Array, Dictionary, Name, Object, Pdf
 
 from voicesig.documents.geometry import Box
@@ -26,8 +24,7 @@ class Form:
         )
         self._fields = form.Fields = pdf.make_indirect(Array(_items(form.get("/Fields"))))
         self._names = {str(field.get("/T")) for field in _dictionaries(self._fields)}
-        if any(_is_signed(field) for field in self._all_fields()):
-            raise CannotFreezeError("The PDF is already signed, and new fields would break that.")
+        _require_sound_and_unsigned(_dictionaries(self._fields))
 
     def add_signature_field(self, page: Dictionary, box: Box, *, field: str, signer: str) -> None:
         if field in self._names:
@@ -69,19 +66,20 @@ class Form:
     def _indirect(self, value: Dictionary) -> Object:
         return value if value.is_indirect else self._pdf.make_indirect(value)
 
-    def _all_fields(self) -> Iterator[Dictionary]:
-        waiting, seen = _dictionaries(self._fields), set()
-        while waiting:
-            field = self._indirect(waiting.pop())
-            if field.objgen not in seen:  # A damaged form can hold a cycle.
-                seen.add(field.objgen)
-                yield field
-                waiting += _dictionaries(field.get("/Kids"))
 
-
-def _is_signed(field: Dictionary) -> bool:
-    value = field.get("/V")
-    return isinstance(value, Dictionary) and "/ByteRange" in value
+def _require_sound_and_unsigned(fields: list[Dictionary]) -> None:
+    seen: set[tuple[int, int]] = set()
+    while fields:
+        field = fields.pop()
+        if isinstance(value := field.get("/V"), Dictionary) and "/ByteRange" in value:
+            raise CannotFreezeError("The PDF is already signed, and new fields would break that.")
+        if kids := _dictionaries(field.get("/Kids")):
+            # pikepdf never finishes saving some forms that contain themselves.
+            parents = {part.objgen for part in (field, field.Kids) if part.is_indirect}
+            if parents & seen:
+                raise CannotFreezeError("The PDF is damaged: its form holds a field twice.")
+            seen |= parents
+            fields += kids
 
 
 def _items(value: Object | None) -> list[Object]:

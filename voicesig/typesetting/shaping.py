@@ -33,6 +33,9 @@ class Cluster(NamedTuple):
     glyphs: tuple[Glyph, ...]
     width: float
 
+    def is_accent(self, glyph: Glyph) -> bool:
+        return glyph.advance == 0 and self.width != 0
+
 
 def shape(text: str, style: Style) -> list[Cluster]:
     """The clusters of one paragraph, in reading order. `text` has been through `made_visible`."""

@@ -12,7 +12,7 @@ from voicesig.typesetting.lines import Paragraph
 _PAPER_SIDES = (390, 1230)  # In points: takes in slides, A5, A3 and tabloid.
 _BOX_WIDTH, _BOX_HEIGHT = 220, 66
 _CAPTION = 36
-_GUTTER, _ROW_GAP = 24, 18
+_GUTTER, _ROW_GAP = 24, 14
 
 
 def draw_signature_pages(
