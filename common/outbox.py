@@ -42,8 +42,9 @@ def chore(function: Chore) -> Chore:
     return function
 
 
-def enqueue(kind: str, payload: dict[str, Any]) -> None:
-    Job.objects.create(kind=kind, payload=json.dumps(payload).encode(), due_at=timezone.now())
+def enqueue(kind: str, payload: dict[str, Any], *, after: timedelta = timedelta()) -> None:
+    due_at = timezone.now() + after
+    Job.objects.create(kind=kind, payload=json.dumps(payload).encode(), due_at=due_at)
     transaction.on_commit(_enqueued.set)
 
 

@@ -1,6 +1,7 @@
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from idp.accounts import ceremony
 from idp.accounts import views as accounts
 from idp.console import views as console
 from idp.login import views as login
@@ -23,6 +24,7 @@ console_patterns = [
         "passkeys/<int:pk>/approve", console.approve, {"factor": "passkey"}, name="approve_passkey"
     ),
     path("people/<uuid:pk>/refuse", console.refuse, name="refuse"),
+    path("people/identity", console.identity, name="identity"),
     path("verifier/revoke", console.revoke, name="revoke"),
 ]
 # These take the place of allauth's views at the same paths.
@@ -42,6 +44,8 @@ urlpatterns = [
     path("portal/", include((portal_patterns, "portal"))),
     path("console/", include((console_patterns, "console"))),
     path("accounts/password/change/", accounts.ChangePassword.as_view()),
+    path("accounts/2fa/ceremony/challenge", ceremony.challenge, name="passkey_challenge"),
+    path("accounts/2fa/ceremony/answer", ceremony.answer, name="passkey_answer"),
     path("accounts/2fa/", include(factor_patterns)),
     path("accounts/", include("allauth.urls")),
 ]

@@ -1,12 +1,15 @@
+import logging
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import connection
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from common.errors import SaysoError
 from sayso.pages import refusal
+from voicesig.health import require_signing_keys
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -14,11 +17,14 @@ _HEADERS = {
     # No `form-action`: browsers apply it to the redirect back to an application.
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "media-src blob:; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Permissions-Policy": "microphone=(self), camera=(), geolocation=()",
     "Cache-Control": "no-store",
 }
+
+
+logger = logging.getLogger(__name__)
 
 
 def health(get_response: Handler) -> Handler:
@@ -27,8 +33,11 @@ def health(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path != "/healthz":
             return get_response(request)
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
+        try:
+            require_signing_keys(timezone.now())
+        except (SaysoError, ObjectDoesNotExist):
+            logger.exception("A key that signing needs is missing or unreadable")
+            return JsonResponse({"status": "missing_key"}, status=503)
         return JsonResponse({"status": "ok"})
 
     return middleware

@@ -18,6 +18,7 @@ from sayso.demo.provider import register_demo_provider
 from verifier.identity import current_engine
 from verifier.scoring.pool import engine_choice
 from voicecore.errors import ModelUnavailableError
+from voicesig.evidence.dispute import dispute_key_file, ensure_dispute_key
 
 Say = Callable[[str], None]
 
@@ -35,6 +36,7 @@ def provision(*, engine: str | None, lift_revocation: bool, say: Say) -> None:
         raise ConfigurationError("A real instance cannot become a demo, nor a demo a real one.")
     ensure_signing_key(now)
     ensure_certified(now)
+    ensure_dispute_key(now)
     register_demo_provider()
 
     previous = current_engine()
@@ -52,6 +54,11 @@ def provision(*, engine: str | None, lift_revocation: bool, say: Say) -> None:
         )
     else:
         say(f"Voice engine: {engine}.")
+    if dispute_key_file().exists() and not settings.IS_LOCAL:
+        say(
+            f"Move {dispute_key_file()} off this machine, and keep it safe. It opens every signer's "
+            "recording, the server does not need it, and it cannot be made again."
+        )
     if newest_manifest().revoked_at:
         say("The verifier is revoked, so voice checks are off. To undo: sayso setup --recertify")
 

@@ -54,7 +54,7 @@ def instance(transactional_db, provisioned_rows, settings):
                 model.objects.bulk_create(rows)
     else:
         provision(engine="builtin", lift_revocation=False, say=lambda _: None)
-        for app in ("bca", "verifier", "idp"):
+        for app in ("bca", "verifier", "idp", "voicesig"):
             models = apps.get_app_config(app).get_models()
             provisioned_rows.update({model: list(model.objects.all()) for model in models})
     settings.EMAIL_BACKEND = "sayso.mail.queue.OutboxBackend"  # pytest-django had replaced it.

@@ -19,4 +19,5 @@ from sayso.settings import DATABASES, HOME_FOLDER  # noqa: E402
 
 # A file, as in production: threads must meet real locks.
 DATABASES["default"]["TEST"] = {"NAME": HOME_FOLDER / "test.sqlite3"}
+STATEMENT_SOURCE = "tests.support.prompts.ScriptedStatements"
 PROMPT_SOURCE = "tests.support.prompts.ScriptedPrompts"

@@ -43,6 +43,15 @@ class RoleGrant(models.Model):
         return self.role
 
 
+class IdentityCheck(models.Model):
+    person = models.OneToOneField(Person, primary_key=True, on_delete=models.CASCADE)
+    name = models.CharField(max_length=150)  # The check holds for this name only.
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"identity check of {self.person_id}"
+
+
 class SetupLink(models.Model):
     """The one-time link that makes the first administrator."""
 

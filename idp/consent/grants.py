@@ -26,13 +26,14 @@ def standing_consents(person: Person) -> QuerySet[Consent]:
 
 
 def missing_terms(
-    person: Person, requester: Application | None, service: ServiceDescription
+    person: Person, requester: Application | None, purpose: Purpose, service: ServiceDescription
 ) -> list[Terms]:
     """Return what the person has yet to agree to before this requester may use their voice."""
     given = set(
         standing_consents(person).filter(service=service.id).values_list("requester", "purpose")
     )
-    needed = (terms_for(asker, service) for asker in dict.fromkeys([None, requester]))
+    asked = dict.fromkeys([(None, Purpose.ACCOUNT), (requester, purpose)])
+    needed = (terms_for(*each, service) for each in asked)
     return [t for t in needed if (t.requester and t.requester.pk, t.purpose) not in given]
 
 

@@ -12,6 +12,7 @@ class Purpose(models.TextChoices):
     # Sayso itself: keeping the voiceprint, and checking it when the person changes their account.
     ACCOUNT = "account", "Keep your voiceprint"
     LOGIN = "login", "Check your voice when you sign in"
+    SIGN = "sign", "Record your voice when you sign a document"
 
 
 class Consent(models.Model):

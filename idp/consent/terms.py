@@ -18,19 +18,41 @@ class Terms:
         return "\n".join(f"{heading}: {text}" for heading, text in self.points)
 
 
-def terms_for(requester: Application | None, service: ServiceDescription) -> Terms:
-    if requester is None:
-        return Terms(None, Purpose.ACCOUNT, _keeping(service))
-    return Terms(requester, Purpose.LOGIN, _logging_in(requester.name))
+_SIGNING = (
+    (
+        "When you sign",
+        "The recording of your statement is encrypted and kept for as long as the contract is. If "
+        "you do not go on to sign, it is deleted within about an hour.",
+    ),
+    (
+        "Who can listen",
+        "The sender, the other signers, those who get a copy, and whoever holds this service’s "
+        "dispute key. A copy of your voiceprint is sealed beside it, which only you and the "
+        "dispute key can open.",
+    ),
+    (
+        "Erasing your voice",
+        "That deletes the sealed voiceprint too, but not the recording, which is part of the "
+        "contract. It cannot recall a copy that someone has downloaded.",
+    ),
+)
+
+
+def terms_for(
+    requester: Application | None, purpose: Purpose, service: ServiceDescription
+) -> Terms:
+    if requester:
+        return Terms(requester, purpose, _logging_in(requester.name))
+    return Terms(None, purpose, _SIGNING if purpose == Purpose.SIGN else _keeping(service))
 
 
 def _keeping(service: ServiceDescription) -> tuple[tuple[str, str], ...]:
     model_days = service.model_retention_days
     audio_days = max(function.audio_retention_days for function in service.functions)
     recordings = (
-        f"Each one is deleted within {_period(audio_days)}."
+        f"Each recording is deleted within {_period(audio_days)}."
         if audio_days
-        else "They are not kept. Each one is discarded as soon as it has been checked."
+        else "These recordings are not kept. Each one is discarded as soon as it has been checked."
     )
     return (
         (
@@ -40,7 +62,7 @@ def _keeping(service: ServiceDescription) -> tuple[tuple[str, str], ...]:
             "allow and when you change your own account.",
         ),
         ("For how long", f"Until you erase it, or {_period(model_days)} after its last use."),
-        ("Your recordings", recordings),
+        ("Enrolling and checks", recordings),
         (
             "The record",
             "Every use is listed in your account. It also stays in an audit log, under a "

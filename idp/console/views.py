@@ -16,10 +16,12 @@ from bca.protocol.messages import Category
 from bca.services import manifests
 from idp.accounts import roles
 from idp.accounts.guards import require_fresh_sign_in, require_sign_in
+from idp.accounts.identity import confirm_identity
 from idp.accounts.models import Person, Role
 from idp.applications.forms import ApplicationForm
 from idp.applications.models import Application
 from idp.applications.registry import save_application
+from idp.console.forms import IdentityForm
 from idp.voice import waiting
 from idp.voice.models import VoiceUse
 from idp.voice.verdicts import close_tickets
@@ -122,4 +124,16 @@ def revoke(request: HttpRequest) -> HttpResponse:
     service_id = manifests.newest_manifest().service_id
     manifests.revoke_service(service_id, officer=officer, now=timezone.now())
     close_tickets(VoiceUse.objects.all(), now=timezone.now())  # So that no more audio reaches it.
+    return redirect("console:home")
+
+
+@require_http_methods(["GET", "POST"])
+@_for_staff(Role.OFFICER)
+def identity(request: HttpRequest) -> HttpResponse:
+    form = IdentityForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "idp/console/identity.html", {"form": form})
+    person = form.cleaned_data["person"]
+    confirm_identity(person, by=require_sign_in(request).person, now=timezone.now())
+    messages.success(request, f"The identity of {person.name} is confirmed.")
     return redirect("console:home")

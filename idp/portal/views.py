@@ -71,7 +71,8 @@ def withdraw(request: HttpRequest, consent_id: UUID) -> HttpResponse:
     consent = get_object_or_404(person.consents.exclude(purpose=Purpose.ACCOUNT), pk=consent_id)
     withdraw_consent(consent, now=now)
     close_tickets(consent.voiceuse_set.all(), now=now)
-    messages.success(request, f"{consent.requester} must ask you again before it uses your voice.")
+    asker = consent.requester or "Sayso"
+    messages.success(request, f"{asker} must ask you again before it uses your voice.")
     return redirect("portal:home")
 
 

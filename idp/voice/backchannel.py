@@ -1,6 +1,8 @@
 """Signing tickets, and getting verdicts from the verifier that the manifest names."""
 
-from dataclasses import dataclass
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Protocol
 
@@ -8,7 +10,17 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from bca.protocol.errors import ForgedMessageError
-from bca.protocol.messages import Category, Stamp, Ticket, Verdict, VerdictRequest, stamp
+from bca.protocol.evidence import BadEvidenceError, Jwe, evidence_sha256
+from bca.protocol.messages import (
+    Category,
+    Finding,
+    SealOrder,
+    Stamp,
+    Ticket,
+    Verdict,
+    VerdictRequest,
+    stamp,
+)
 from bca.protocol.signing import message_sha256, open_with_key
 from bca.services.manifests import newest_manifest, read_manifest
 from bca.services.models import IssuedManifest
@@ -19,20 +31,27 @@ _REQUEST_LIFETIME = timedelta(minutes=1)
 
 
 class Transport(Protocol):
-    """Carries a signed message to a verifier, and returns its signed verdict."""
+    """Carries a signed message to a verifier, and returns its answer."""
 
     def collect(self, token: str, *, now: datetime) -> str: ...
 
     def erase(self, token: str, *, now: datetime) -> str: ...
+
+    def evidence(self, token: str, *, now: datetime) -> str: ...
+
+    def release(self, token: str, *, now: datetime) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
 class SignedVerdict:
     verdict: Verdict
     token: str
+    # With an accepted seal. This side holds no key to either.
+    evidence: Jwe | None = None
+    model: Jwe | None = None
 
 
-def sign_ticket(use: VoiceUse, claims: Stamp) -> str:
+def sign_ticket(use: VoiceUse, claims: Stamp, seal: SealOrder | None = None) -> str:
     consumer_id, signer = consumer()
     ticket = Ticket(
         iss=consumer_id,
@@ -42,12 +61,35 @@ def sign_ticket(use: VoiceUse, claims: Stamp) -> str:
         purpose=use.consent.purpose if use.consent else "erasure",
         voiceprint=use.voiceprint,
         prompts=tuple(use.prompts),
+        seal=seal,
         **claims,
     )
     return signer.sign(ticket)
 
 
 def fetch_verdict(use: VoiceUse, *, now: datetime) -> SignedVerdict:
+    (consumer_id, _), request = consumer(), _request_about(use, now=now)
+    token = _transport().collect(request, now=now)
+    signed = _open(token, use.manifest, consumer_id, ticket=(use.id, use.ticket_sha256), now=now)
+    if use.category == Category.SEAL and signed.verdict.finding == Finding.ACCEPT:
+        return _with_evidence(signed, _transport().evidence(request, now=now))
+    return signed
+
+
+def _with_evidence(signed: SignedVerdict, answer: str) -> SignedVerdict:
+    sealed = signed.verdict.seal
+    with suppress(ValueError, LookupError, TypeError, BadEvidenceError):
+        jwes = json.loads(answer)
+        if sealed and evidence_sha256(jwes["evidence"]) == sealed.evidence_sha256:
+            return replace(signed, evidence=jwes["evidence"], model=jwes["model"])
+    raise ForgedMessageError("This is not the evidence that the verdict names.")
+
+
+def release_evidence(use: VoiceUse, *, now: datetime) -> None:
+    _transport().release(_request_about(use, now=now), now=now)
+
+
+def _request_about(use: VoiceUse, *, now: datetime) -> str:
     consumer_id, signer = consumer()
     request = VerdictRequest(
         iss=consumer_id,
@@ -56,8 +98,7 @@ def fetch_verdict(use: VoiceUse, *, now: datetime) -> SignedVerdict:
         ticket_sha256=use.ticket_sha256,
         **stamp(now, _REQUEST_LIFETIME),
     )
-    token = _transport().collect(signer.sign(request), now=now)
-    return _open(token, use.manifest, consumer_id, ticket=(use.id, use.ticket_sha256), now=now)
+    return signer.sign(request)
 
 
 def fetch_erasure_receipt(use: VoiceUse, *, now: datetime) -> SignedVerdict:

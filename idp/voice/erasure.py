@@ -14,6 +14,7 @@ from common import outbox
 from idp.accounts.models import Person
 from idp.accounts.notices import notify
 from idp.consent.grants import standing_consents, withdraw_consent
+from idp.voice import signals
 from idp.voice.attempts import lock_history
 from idp.voice.backchannel import fetch_erasure_receipt
 from idp.voice.ledger import record_conclusion, record_request
@@ -32,6 +33,7 @@ def erase_voice(person: Person, *, now: datetime) -> None:
     lock_history(person)
     for consent in standing_consents(person):
         withdraw_consent(consent, now=now)
+    signals.voice_erased.send(Person, person=person)
     if enrolment := Enrolment.objects.filter(person=person).first():
         drop_enrolment(enrolment, now=now)
         notify(person, "Your voiceprint has been erased", "voice_erased")
@@ -39,6 +41,7 @@ def erase_voice(person: Person, *, now: datetime) -> None:
 
 def drop_enrolment(enrolment: Enrolment, *, now: datetime) -> None:
     order_erasure(enrolment.person, enrolment.service_id, enrolment.voiceprint, now=now)
+    signals.enrolment_ended.send(Enrolment, enrolment=enrolment, now=now)
     enrolment.delete()
 
 

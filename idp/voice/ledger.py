@@ -25,7 +25,8 @@ def record_conclusion(
 ) -> None:
     use.outcome, use.reason = outcome, reason
     use.faulty_takes = list(signed.verdict.faulty_takes) if signed else []
-    use.save(update_fields=["outcome", "reason", "faulty_takes"])
+    use.missed_phrases = list(signed.verdict.missed_phrases) if signed else []
+    use.save(update_fields=["outcome", "reason", "faulty_takes", "missed_phrases"])
     body = {
         **_subject(use),
         "outcome": outcome,

@@ -41,6 +41,7 @@ class Enrolment(models.Model):
     service = models.ForeignKey(Service, on_delete=models.PROTECT, related_name="+")
     model_id = models.CharField(max_length=200)
     voiceprint = models.CharField(max_length=100)  # Its name at the verifier.
+    model_commitment = models.CharField(max_length=64, default="")  # Salted, by the verifier.
     enrolled_at = models.DateTimeField()
     counts_from = models.DateTimeField()
     keep_until = models.DateTimeField(db_index=True)
@@ -65,6 +66,7 @@ class VoiceStep(models.Model):
         LOGIN = "login"
         ENROL = "enrol"
         APPROVE_PASSKEY = "approve_passkey"
+        SIGN = "sign"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="+")
@@ -72,6 +74,7 @@ class VoiceStep(models.Model):
     goal = models.CharField(max_length=20, choices=Goal)
     requester = models.ForeignKey(Application, null=True, on_delete=models.CASCADE)
     passkey = models.ForeignKey(Authenticator, null=True, on_delete=models.CASCADE)
+    asked_by = models.CharField(max_length=400, blank=True)  # Whose document is to be signed.
     return_url = models.CharField(max_length=200)
     expires_at = models.DateTimeField(db_index=True)
     enrolled = models.BooleanField(default=False)
@@ -84,7 +87,13 @@ class VoiceStep(models.Model):
 
     @property
     def purpose(self) -> Purpose:
+        if self.goal == self.Goal.SIGN:
+            return Purpose.SIGN
         return Purpose.LOGIN if self.requester_id else Purpose.ACCOUNT
+
+    @property
+    def check_category(self) -> Category:
+        return Category.SEAL if self.goal == self.Goal.SIGN else Category.VERIFY
 
 
 class VoiceUse(models.Model):
@@ -101,6 +110,7 @@ class VoiceUse(models.Model):
     person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="voice_uses")
     step = models.ForeignKey(VoiceStep, null=True, on_delete=models.SET_NULL, related_name="uses")
     requester = models.ForeignKey(Application, null=True, on_delete=models.PROTECT)
+    asked_by = models.CharField(max_length=400, blank=True)
     consent = models.ForeignKey(Consent, null=True, on_delete=models.RESTRICT)  # None to erase.
     manifest = models.ForeignKey(IssuedManifest, on_delete=models.PROTECT, related_name="+")
     category = models.CharField(max_length=20)
@@ -112,6 +122,7 @@ class VoiceUse(models.Model):
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)  # Blank while open.
     reason = models.CharField(max_length=100, blank=True)
     faulty_takes = models.JSONField(default=list)
+    missed_phrases = models.JSONField(default=list)
 
     class Meta:
         indexes = [models.Index(fields=["person", "-requested_at"])]

@@ -56,6 +56,7 @@ def open_step(
     return_url: str,
     requester: Application | None = None,
     passkey_id: int | None = None,
+    asked_by: str = "",
     expires_at: datetime | None = None,
     now: datetime,
 ) -> VoiceStep:
@@ -65,6 +66,7 @@ def open_step(
         goal=goal,
         requester=requester,
         passkey_id=passkey_id,
+        asked_by=asked_by,
         return_url=return_url,
         expires_at=expires_at or now + LIFETIME,
     )
@@ -105,11 +107,11 @@ def position(step: VoiceStep, *, now: datetime) -> Position:
 
 
 def _position(step: VoiceStep, issued: IssuedManifest, *, now: datetime) -> Position:
-    manifest = require_valid(issued, Category.VERIFY, now=now)
+    manifest = require_valid(issued, step.check_category, now=now)
     enrolling, accepted = step.goal == VoiceStep.Goal.ENROL, was_accepted(step, now=now)
     if step.enrolled if enrolling else accepted:
         return Position(Stage.DONE)
-    if terms := missing_terms(step.person, step.requester, manifest.service):
+    if terms := missing_terms(step.person, step.requester, step.purpose, manifest.service):
         return Position(Stage.CONSENT, issued, manifest, terms=tuple(terms))
 
     enrolment = scorable_enrolment(step.person, manifest.service)

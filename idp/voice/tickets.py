@@ -17,11 +17,16 @@ from idp.voice import attempts
 from idp.voice.backchannel import sign_ticket
 from idp.voice.ledger import record_request
 from idp.voice.models import VoiceStep, VoiceUse
+from idp.voice.sealing import Seal, sealer
 from idp.voice.steps import Stage, position
 from idp.voice.verdicts import close_tickets, still_open
 from voicecore.prompts import PromptSource
 
-LIFETIMES = {Category.ENROL: timedelta(minutes=10), Category.VERIFY: timedelta(minutes=2)}
+LIFETIMES = {
+    Category.ENROL: timedelta(minutes=10),
+    Category.VERIFY: timedelta(minutes=2),
+    Category.SEAL: timedelta(minutes=10),
+}
 
 
 class StepMovedError(SaysoError):
@@ -41,6 +46,7 @@ class IssuedTicket:
     token: str
     use: VoiceUse
     upload_url: str
+    seal: Seal | None
 
 
 def begin_use(step: VoiceStep, sign_in: SignIn, *, expected: str, now: datetime) -> IssuedTicket:
@@ -61,30 +67,40 @@ def begin_use(step: VoiceStep, sign_in: SignIn, *, expected: str, now: datetime)
             raise StepMovedError("This step has moved on. Load the page again.")
         attempts.limit_tickets(step.person, now=now)
 
-        category = Category.ENROL if may_enrol else Category.VERIFY
-        if category == Category.VERIFY:
+        category = Category.ENROL if may_enrol else step.check_category
+        if not may_enrol:
             attempts.count_attempt(history, now=now)
         service, claims = at.manifest.service, stamp(now, LIFETIMES[category])
+        seal = None
+        if category == Category.SEAL and at.enrolment:
+            seal = sealer().order(step, at.enrolment, nonce=claims["jti"], now=now)
         use = VoiceUse(
             id=claims["jti"],
             person=step.person,
             step=step,
             requester=step.requester,
+            asked_by=step.asked_by,
             consent=require_consent(
                 step.person, step.requester, step.purpose, service_id=service.id
             ),
             manifest=at.issued,
             category=category,
             voiceprint=at.enrolment.voiceprint if at.enrolment else claims["jti"],
-            prompts=_enrolment_prompts(step) if may_enrol else [_prompts().check_prompt()],
+            prompts=_prompts_to(category, step),
             requested_at=now,
             expires_at=now + LIFETIMES[category],
         )
-        token = sign_ticket(use, claims)
+        token = sign_ticket(use, claims, seal.order if seal else None)
         use.ticket_sha256 = message_sha256(token)
         # Counted and logged before the ticket leaves, so no use can go unrecorded.
         record_request(use, now=now)
-    return IssuedTicket(token, use, f"{service.location}recordings")
+    return IssuedTicket(token, use, f"{service.location}recordings", seal)
+
+
+def _prompts_to(category: Category, step: VoiceStep) -> list[str]:
+    if category == Category.SEAL:
+        return []
+    return _enrolment_prompts(step) if category == Category.ENROL else [_prompts().check_prompt()]
 
 
 def _enrolment_prompts(step: VoiceStep) -> list[str]:

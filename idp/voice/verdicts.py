@@ -3,23 +3,29 @@
 import logging
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from bca.protocol.errors import ProtocolError, VerdictPendingError
 from bca.protocol.messages import Category, Finding
 from bca.services.manifests import NotCertifiedError, read_manifest, require_valid
+from common import outbox
 from idp.accounts.notices import notify
 from idp.voice import attempts
-from idp.voice.backchannel import SignedVerdict, fetch_verdict
+from idp.voice.backchannel import SignedVerdict, fetch_verdict, release_evidence
 from idp.voice.erasure import drop_enrolment, order_erasure
 from idp.voice.ledger import record_conclusion
 from idp.voice.models import Enrolment, PasskeyApproval, VoiceHistory, VoiceUse
+from idp.voice.sealing import sealer
 from idp.voice.steps import was_accepted
 from idp.voice.waiting import WAIT
 
 Outcome = VoiceUse.Outcome
+
+_RELEASE = "release_evidence"
 
 logger = logging.getLogger(__name__)
 
@@ -70,12 +76,14 @@ def _conclude(
         outcome, reason = Outcome(signed.verdict.finding), signed.verdict.reason or ""
     record_conclusion(use, outcome, reason=reason, signed=signed, now=now)
 
-    if use.category == Category.VERIFY:
+    if use.category == Category.SEAL and finding in (Finding.ACCEPT, None):
+        outbox.enqueue(_RELEASE, {"use": use.id})
+    if use.category != Category.ENROL:
         attempts.settle_attempt(history, finding, outcome, now=now)
-        if outcome == Outcome.ACCEPT:
-            _accept_check(use, now=now)
-    elif outcome == Outcome.ACCEPT:
-        _accept_enrolment(use, history, now=now)
+        if signed and outcome == Outcome.ACCEPT:
+            _accept_check(use, signed, now=now)
+    elif signed and outcome == Outcome.ACCEPT:
+        _accept_enrolment(use, signed, history, now=now)
     elif finding in (Finding.ACCEPT, None):
         order_erasure(use.person, use.manifest.service_id, use.voiceprint, now=now)
 
@@ -91,7 +99,14 @@ def _obstacle(use: VoiceUse, *, now: datetime) -> str:
     return ""
 
 
-def _accept_check(use: VoiceUse, *, now: datetime) -> None:
+@outbox.handles(_RELEASE)
+def _release_at_verifier(payload: dict[str, Any]) -> None:
+    release_evidence(VoiceUse.objects.get(pk=payload["use"]), now=timezone.now())
+
+
+def _accept_check(use: VoiceUse, signed: SignedVerdict, *, now: datetime) -> None:
+    if use.category == Category.SEAL:
+        sealer().keep(use, signed, now=now)
     Enrolment.objects.filter(person=use.person).update(keep_until=now + _retention(use))
     if step := use.step:
         step.accepted_use = use
@@ -100,7 +115,9 @@ def _accept_check(use: VoiceUse, *, now: datetime) -> None:
             PasskeyApproval.objects.get_or_create(passkey_id=step.passkey_id)
 
 
-def _accept_enrolment(use: VoiceUse, history: VoiceHistory, *, now: datetime) -> None:
+def _accept_enrolment(
+    use: VoiceUse, signed: SignedVerdict, history: VoiceHistory, *, now: datetime
+) -> None:
     vouched_for = use.step is not None and was_accepted(use.step, now=use.requested_at)
     waits = history.first_enrolled_at is not None and not vouched_for
     if replaced := Enrolment.objects.filter(person=use.person).first():
@@ -110,6 +127,7 @@ def _accept_enrolment(use: VoiceUse, history: VoiceHistory, *, now: datetime) ->
         service_id=use.manifest.service_id,
         model_id=read_manifest(use.manifest).service.model_id,
         voiceprint=use.voiceprint,
+        model_commitment=signed.verdict.model_commitment or "",
         enrolled_at=now,
         counts_from=now + WAIT if waits else now,
         keep_until=now + _retention(use),

@@ -16,10 +16,12 @@ from idp.hashing import sha256_hex
 from idp.login.models import LoginRequest
 from idp.voice.advice import advice_for
 from idp.voice.models import VoiceStep
+from idp.voice.sealing import sealer
 from idp.voice.steps import Position, Stage, belongs_to, own_step, position, was_accepted
 from idp.voice.tickets import begin_use
 from idp.voice.verdicts import close_tickets, settle
 from idp.voice.waiting import has_ever_enrolled
+from voicecore.statements import MAX_READING_SECONDS
 
 _TEMPLATES = {Stage.CONSENT: "consent", Stage.ENROL: "enrol", Stage.CHECK: "check"}
 _DONE_MESSAGES: dict[str, str] = {
@@ -58,7 +60,12 @@ def step_page(request: HttpRequest, step_id: UUID) -> HttpResponse:
         "max_seconds": MAX_TAKE_SECONDS,
         "sample_voice_url": settings.SAMPLE_VOICE_URL,
     }
-    return render(request, f"idp/voice/{_TEMPLATES.get(at.stage, 'held_up')}.html", context)
+    template = _TEMPLATES.get(at.stage, "held_up")
+    if step.goal == VoiceStep.Goal.SIGN:
+        context |= sealer().page_context(step)
+        if at.stage == Stage.CHECK:
+            template, context["max_seconds"] = "statement", MAX_READING_SECONDS
+    return render(request, f"idp/voice/{template}.html", context)
 
 
 @require_POST
@@ -79,12 +86,18 @@ def ticket(request: HttpRequest, step_id: UUID) -> JsonResponse:
     now, sign_in = timezone.now(), require_sign_in(request)
     step = own_step(step_id, sign_in, now=now)
     issued = begin_use(step, sign_in, expected=request.POST.get("stage", ""), now=now)
-    answer = {
+    answer: dict[str, object] = {
         "ticket": issued.token,
         "use": issued.use.id,
         "prompts": issued.use.prompts,
         "upload_url": issued.upload_url,
     }
+    if seal := issued.seal:
+        answer |= {
+            "prompts": [seal.statement.spoken],
+            "phrases": [phrase.display for phrase in seal.statement.phrases],
+            "enclosures": {"statement": seal.statement.to_json(), "certificate": seal.certificate},
+        }
     return JsonResponse(answer, status=201)
 
 
@@ -98,6 +111,7 @@ def outcome(request: HttpRequest, step_id: UUID) -> JsonResponse:
         "outcome": use.outcome,
         "advice": advice_for(use),
         "good_prompts": use.good_prompts,
+        "missed_phrases": use.missed_phrases,
         "stage": position(step, now=now).stage,
     }
     return JsonResponse(answer)

@@ -3,7 +3,7 @@
 import click
 
 from sayso.cli.document import document
-from sayso.cli.instance import approve, django_command, refuse, serve, setup, tour
+from sayso.cli.instance import approve, django_command, refuse, serve, setup, share, tour
 from sayso.cli.lab import lab
 from sayso.cli.refusals import RefusingGroup
 from sayso.cli.verify import verify
@@ -26,6 +26,7 @@ for _command in (
     tour,
     approve,
     refuse,
+    share,
     document,
     verify,
     voice,

@@ -4,7 +4,8 @@ import os
 import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
+from uuid import UUID
 
 import click
 
@@ -124,6 +125,21 @@ def refuse(email: str) -> None:
 
     refuse_new_factors(person, by=None, now=datetime.now(UTC))
     click.echo(f"Secured the account. {email} is e-mailed a way to choose a new password.")
+
+
+@click.command()
+@click.argument("document", type=click.UUID)
+@click.option("--key", type=click.File("rb"), required=True, help="The dispute key.")
+def share(document: UUID, key: BinaryIO) -> None:
+    """Let every party to a document open its recordings, by the dispute key. It is logged."""
+    start_django()
+    from voicesig.evidence.sharing import share_by_dispute_key
+    from voicesig.requests.models import SigningRequest
+
+    if not (request := SigningRequest.objects.filter(pk=document).first()):
+        raise click.BadParameter(f"No document has the id {document}.")
+    added = share_by_dispute_key(request, key.read(), now=datetime.now(UTC))
+    click.echo(f"Every party's keys now open its recordings. New entries: {added}.")
 
 
 def _person(email: str) -> "Person":

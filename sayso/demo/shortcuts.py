@@ -13,7 +13,7 @@ from django.views.decorators.http import require_GET
 from idp.accounts.models import Person
 
 SAMPLE_VOICES = {"sample": "john", "impostor": "ljspeech"}
-_LONGEST_TEXT = 300
+_LONGEST_TEXT = 1000
 _SALT = "demo sign-in link"
 
 
@@ -44,6 +44,7 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
     except signing.BadSignature:
         raise Http404 from None
     person = get_object_or_404(Person, pk=person_id)
-    login(request, person)
+    if request.user != person:  # Otherwise it is the same session, confirming a signature.
+        login(request, person)
     record_authentication(request, person, "password")
     return redirect(then)

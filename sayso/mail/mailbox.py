@@ -46,6 +46,11 @@ def read_mailbox() -> list[email.message.EmailMessage]:
     ]
 
 
+def text_of(mail: email.message.EmailMessage) -> str:
+    body = mail.get_body()
+    return str(body.get_content()) if body else ""
+
+
 def mailbox_token() -> str:
     return salted_hmac("mailbox", "", algorithm="sha256").hexdigest()[:32]
 
@@ -55,7 +60,13 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
     if not constant_time_compare(token, mailbox_token()):
         raise Http404
     mails = [
-        {"to": m["To"], "subject": m["Subject"], "at": m["Date"].datetime, "text": m.get_content()}
-        for m in read_mailbox()
+        {
+            "to": mail["To"],
+            "subject": mail["Subject"],
+            "at": mail["Date"].datetime,
+            "text": text_of(mail),
+            "files": [part.get_filename() for part in mail.iter_attachments()],
+        }
+        for mail in read_mailbox()
     ]
     return render(request, "sayso/mailbox.html", {"mails": mails})

@@ -13,6 +13,7 @@ from common.errors import SaysoError
 from sayso.mail.mailbox import read_mailbox
 
 Voice = Callable[[str], bytes]  # Reads a prompt aloud, into a WAV file.
+Files = dict[str, tuple[str, bytes]] | None
 
 
 class LostError(SaysoError):
@@ -29,6 +30,13 @@ class _Control:
     label: str = ""
 
 
+def _as_submitted(attributes: dict[str, str]) -> dict[str, str]:
+    name, is_checkbox = attributes.get("name"), attributes.get("type") == "checkbox"
+    if is_checkbox:
+        return {name: "on"} if name and "checked" in attributes else {}
+    return {name: attributes["value"]} if name and "value" in attributes else {}
+
+
 class _Page(HTMLParser):
     def __init__(self, html: str) -> None:
         super().__init__()
@@ -36,6 +44,7 @@ class _Page(HTMLParser):
         self.words: list[str] = []
         self.recorder: dict[str, str] = {}
         self._form = self._open = _Control("")
+        self._select = ""
         self.feed(html)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -45,8 +54,13 @@ class _Page(HTMLParser):
             self.recorder = named
         if tag == "form":
             self._form = _Control(named.get("action", ""), {})
-        elif tag == "input" and named.get("type") == "hidden" and self._form.fields is not None:
-            self._form.fields.update(own_field)
+        elif tag == "input" and self._form.fields is not None:
+            self._form.fields.update(_as_submitted(named))
+        elif tag == "select":
+            self._select = named["name"]
+        elif tag == "option" and self._form.fields is not None:
+            if "selected" in named or self._select not in self._form.fields:
+                self._form.fields[self._select] = named["value"]
         elif tag == "a":
             self._open = _Control(named["href"])
             self.controls.append(self._open)
@@ -73,22 +87,22 @@ class Visitor:
     def text(self) -> str:
         return " ".join(self._page.words)
 
-    def open(self, url: str, form: dict[str, str] | None = None) -> None:
+    def open(self, url: str, form: dict[str, str] | None = None, files: Files = None) -> None:
         """Go to an address and follow redirects, up to one that leaves this instance."""
         method, accept = "GET" if form is None else "POST", {"Accept": "text/html"}
-        response = self.http.request(method, url, data=form, headers=accept)
+        response = self.http.request(method, url, data=form, files=files, headers=accept)
         while (onward := response.next_request) and onward.url.host == self.http.base_url.host:
             response = self.http.send(onward)
         self.response, self._page = response, _Page(response.text)
 
-    def press(self, label: str, **typed: str) -> None:
+    def press(self, label: str, files: Files = None, **typed: str) -> None:
         # The shortest label wins, so that "Sign in" never means "Sign in with a passkey".
         for control in sorted(self._page.controls, key=lambda each: len(each.label.split())):
             if " ".join(control.label.split()).startswith(label):
                 form = (
                     None if control.fields is None else control.fields | control.own_field | typed
                 )
-                self.open(str(self.response.url.join(control.target)), form)
+                self.open(str(self.response.url.join(control.target)), form, files)
                 return
         raise LostError(f"There is no “{label}” on the page that says: {self.text}")
 
@@ -97,6 +111,10 @@ class Visitor:
         self.press("Create account", name=name, email=email, password1=password)
         self.press("Confirm", code=code_mailed_to(email))
 
+    def confirm_with(self, password: str) -> None:
+        self.press("Confirm with your password")
+        self.press("Confirm", password=password)
+
     def ask_for_ticket(self) -> httpx.Response:
         return self._call("data-ticket-url", stage=self._page.recorder["data-stage"])
 
@@ -104,6 +122,7 @@ class Visitor:
         return self.http.post(
             ticket["upload_url"],
             files=[("audio", ("take.wav", wav)) for wav in wavs],
+            data=ticket.get("enclosures"),
             headers={"Authorization": f"Bearer {ticket['ticket']}"},
         )
 

@@ -2,4 +2,5 @@
 
 from sayso.settings import *  # noqa: F403
 
+STATEMENT_SOURCE = "tests.support.prompts.ScriptedStatements"
 PROMPT_SOURCE = "tests.support.prompts.ScriptedPrompts"

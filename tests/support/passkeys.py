@@ -39,6 +39,16 @@ class Passkey:
         options = _page_options(visitor)["request_options"]["publicKey"]
         visitor.press("Use your passkey", credential=self._assertion(options))
 
+    def touch(self, signer):
+        """The ceremony that the document pages' scripts run."""
+        options = signer.send("/accounts/2fa/ceremony/challenge", {}).json()["publicKey"]
+        answer = signer.visitor.http.post(
+            "/accounts/2fa/ceremony/answer",
+            data={"credential": self._assertion(options)},
+            headers=signer.csrf_header,
+        )
+        return answer.raise_for_status().json()["passkey"]
+
     def _assertion(self, options):
         client_data = _client_data("webauthn.get", options)
         data = AuthenticatorData.create(sha256(b"localhost"), self.flags, 0)

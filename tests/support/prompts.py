@@ -7,6 +7,7 @@ import random
 from django.conf import settings
 
 from voicecore.prompts import GrammarPrompts
+from voicecore.statements import FreshStatements, plain_statement
 
 # Few and fixed, so that each is synthesised once in a whole run.
 _grammar = GrammarPrompts(random.Random(7))
@@ -21,11 +22,18 @@ def script(home, *sentences):
 
 class ScriptedPrompts:
     def check_prompt(self):
-        return (self._scripted() or [next(_checks)])[0]
+        return (_scripted() or [next(_checks)])[0]
 
     def enrolment_prompts(self):
-        return self._scripted() or ENROLMENT
+        return _scripted() or ENROLMENT
 
-    def _scripted(self):
-        file = settings.HOME_FOLDER / "prompts.json"
-        return json.loads(file.read_text()) if file.exists() else []
+
+class ScriptedStatements(FreshStatements):
+    def at_signing(self, fixed, **particulars):
+        phrases = _scripted()
+        return plain_statement(*phrases) if phrases else super().at_signing(fixed, **particulars)
+
+
+def _scripted():
+    file = settings.HOME_FOLDER / "prompts.json"
+    return json.loads(file.read_text()) if file.exists() else []

@@ -1,7 +1,7 @@
 """Making and editing a draft. Pages and the API share these rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, fields, field
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
@@ -133,7 +133,9 @@ def _stored_box(request: SigningRequest, box: Box | None) -> dict[str, float] | 
 @transaction.atomic
 def set_options(request: SigningRequest, options: Options) -> None:
     lock(request, Status.DRAFT)
-    if not (1 <= options.expires_in_days <= MAX_DAYS and 0 <= options.remind_every_days <= MAX_DAYS):
+    if not (
+        1 <= options.expires_in_days <= MAX_DAYS and 0 <= options.remind_every_days <= MAX_DAYS
+    ):
         raise BadDraftError(f"Expiry and reminders may be {MAX_DAYS} days away at most.")
     if len(options.message) > MAX_MESSAGE:
         raise BadDraftError(f"The message may have {MAX_MESSAGE} characters at most.")
@@ -145,6 +147,16 @@ def set_options(request: SigningRequest, options: Options) -> None:
     for name, value in asdict(options).items():
         setattr(request, name, value)
     request.save()
+
+
+def options_of(request: SigningRequest) -> Options:
+    return Options(**{each.name: getattr(request, each.name) for each in fields(Options)})
+
+
+@transaction.atomic
+def copy_people_and_options(earlier: SigningRequest, *, to: SigningRequest) -> None:
+    set_options(to, options_of(earlier))
+    set_parties(to, [Recipient(**each) for each in earlier.parties.values("name", "email", "role")])
 
 
 @transaction.atomic

@@ -1,14 +1,16 @@
 // One voice step: get a ticket, record a take for each of its prompts, upload, learn the outcome.
 
-import { Problem } from "./problem.js";
+import { Problem } from "../problem.js";
 import { connect } from "./server.js";
 import { openMicrophone, openSample } from "./sources.js";
 import { recordTake } from "./take.js";
-import { onPress, recorder, showAdvice, showLevel, showPrompt, showState } from "./view.js";
+import { onPress, recorder, showAdvice, showLevel, showPhrases, showPrompt, showState } from "./view.js";
 
 const PAGE_IS_STALE = ["step_moved", "step_gone", "forbidden"];
 const TICKET_IS_DEAD = ["expired_message", "ticket_spent"];
 const TOO_LATE = "That took too long, so it did not count as a try.";
+// People stop to look ahead in a statement.
+const FINAL_PAUSE_SECONDS = { sentence: 1.8, statement: 3 };
 const OFF = "Your microphone is off.";
 
 const settings = recorder.dataset;
@@ -17,20 +19,22 @@ const server = connect(settings);
 const takes = new Map();
 let ticket = null;
 let finishTake = null;
+let missedPhrases = [];
 
 const nextPrompt = () => ticket.prompts.find((prompt) => !takes.has(prompt));
 
 function offerPrompt() {
-  const { prompts } = ticket;
+  const { prompts, phrases } = ticket;
   const place = `Sentence ${prompts.indexOf(nextPrompt()) + 1} of ${prompts.length}`;
-  showPrompt(nextPrompt(), prompts.length > 1 ? place : "Your sentence");
+  if (phrases) showPhrases(phrases, missedPhrases, "Your statement");
+  else showPrompt(nextPrompt(), prompts.length > 1 ? place : "Your sentence");
   showState("ready", "Press Record, then read it aloud.", "Record");
 }
 
 function offerRetry(advice) {
   showAdvice(advice);
   if (ticket && nextPrompt()) return showState("ready", OFF, "Record");
-  if (!ticket) showPrompt("", "");
+  if (!ticket && !missedPhrases.length) showPrompt("", "");
   showState("idle", OFF, "Try again");
 }
 
@@ -47,6 +51,7 @@ async function record(sample) {
   const source = await (sample ? openSample(settings.sampleUrl, sample, prompt) : openMicrophone());
   const take = await recordTake(source, {
     maxSeconds: Number(settings.maxSeconds),
+    finalPauseSeconds: FINAL_PAUSE_SECONDS[ticket.phrases ? "statement" : "sentence"],
     onLevel: showLevel,
     onListening(finish) {
       finishTake = finish;
@@ -66,13 +71,19 @@ async function submit() {
     refusal = TICKET_IS_DEAD.includes(problem.code) ? TOO_LATE : problem.message;
   }
   const result = await server.outcome(ticket);
+  const { phrases } = ticket;
   ticket = null;
+  missedPhrases = result.missed_phrases;
   if (result.stage !== settings.stage) {
     if (result.outcome === "accept") showState("accepted", "Thank you. That worked.");
     return location.reload();
   }
   for (const prompt of takes.keys()) if (!result.good_prompts.includes(prompt)) takes.delete(prompt);
   const advice = (result.outcome === "abandoned" && refusal) || result.advice;
+  if (missedPhrases.length) {
+    showPhrases(phrases, missedPhrases, "What we did not hear is marked");
+    return offerRetry(`${advice} Not heard: ${missedPhrases.map((place) => `“${phrases[place]}”`).join(" ")}`);
+  }
   offerRetry(takes.size ? `${advice} The other sentences were fine, and are kept.` : advice);
 }
 

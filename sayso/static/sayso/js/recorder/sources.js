@@ -1,6 +1,6 @@
 // Where sound comes from. A source has `connect(context)`, which gives an audio node, and `close()`.
 
-import { Problem } from "./problem.js";
+import { Problem } from "../problem.js";
 
 const ADVICE = {
   NotAllowedError:

@@ -1,12 +1,11 @@
-// Records one sentence from a source, and ends by itself when the person has finished.
+// Records one take from a source, and ends by itself when the person has finished.
 
-import { Problem } from "./problem.js";
+import { Problem } from "../problem.js";
 import { encodeWav } from "./wav.js";
 
 const RATE_HZ = 48000;
 const NO_SIGNAL_MS = 4000;
 const NOTHING_SAID_SECONDS = 10;
-const FINAL_PAUSE_SECONDS = 1.8;
 const LEAST_SPEECH_SECONDS = 1.5;
 const LEAST_TAKE_SECONDS = 2;
 const QUIETEST_SPEECH_DB = -60;
@@ -33,7 +32,7 @@ function speechAndPause(levels, blockSeconds) {
 }
 
 /** Resolves to a WAV blob. `onListening(finish)` is called once sound really flows. */
-export async function recordTake(source, { maxSeconds, onListening, onLevel }) {
+export async function recordTake(source, { maxSeconds, finalPauseSeconds, onListening, onLevel }) {
   let context = new AudioContext();
   if (context.sampleRate > 2 * RATE_HZ) {
     context.close();
@@ -61,7 +60,7 @@ export async function recordTake(source, { maxSeconds, onListening, onLevel }) {
 
     const seconds = blocks.length * blockSeconds;
     const { speech, pause } = speechAndPause(levels, blockSeconds);
-    const patience = speech >= LEAST_SPEECH_SECONDS ? FINAL_PAUSE_SECONDS : NOTHING_SAID_SECONDS;
+    const patience = speech >= LEAST_SPEECH_SECONDS ? finalPauseSeconds : NOTHING_SAID_SECONDS;
     if (pause >= patience || seconds >= maxSeconds - 1) finish();
   }
 

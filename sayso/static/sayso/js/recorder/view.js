@@ -25,6 +25,14 @@ export function showPrompt(text, progress) {
   if (text) prompt.focus();
 }
 
+export function showPhrases(phrases, missed, progress) {
+  showPrompt(" ", progress);
+  for (const [place, textContent] of phrases.entries()) {
+    const phrase = document.createElement(missed.includes(place) ? "mark" : "span");
+    prompt.append(Object.assign(phrase, { textContent }), " ");
+  }
+}
+
 export function showAdvice(text) {
   advice.hidden = !text;
   advice.textContent = text;

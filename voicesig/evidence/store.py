@@ -1,0 +1,50 @@
+"""Keeping a signature's two JWEs: the recording's, and the model's."""
+
+import json
+from typing import Any
+
+from django.dispatch import receiver
+
+from bca.protocol.evidence import Jwe
+from idp.accounts.models import Person
+from idp.voice.signals import voice_erased
+from voicesig.requests import files
+from voicesig.signing.models import Signature
+
+
+def keep(signature: Signature, evidence: Jwe, model: Jwe) -> None:
+    signature.recipients = evidence["recipients"]
+    _put(signature, "evidence", {**evidence, "recipients": []})
+    _put(signature, "model", model)
+
+
+def evidence_of(signature: Signature) -> Jwe | None:
+    jwe = _find(signature, "evidence")
+    return jwe and {**jwe, "recipients": signature.recipients}
+
+
+def model_of(signature: Signature) -> Jwe | None:
+    return _find(signature, "model")
+
+
+def discard(signature: Signature) -> None:
+    files.remove(signature.party.request, _name(signature, "evidence"), _name(signature, "model"))
+
+
+@receiver(voice_erased)
+def _erase_models(person: Person, **_: Any) -> None:
+    for signature in Signature.objects.filter(key__person=person, by_voice=True):
+        files.remove(signature.party.request, _name(signature, "model"))
+
+
+def _put(signature: Signature, kind: str, jwe: Jwe) -> None:
+    files.put(signature.party.request, _name(signature, kind), json.dumps(jwe).encode())
+
+
+def _find(signature: Signature, kind: str) -> Jwe | None:
+    stored = files.find(signature.party.request, _name(signature, kind))
+    return json.loads(stored) if stored else None
+
+
+def _name(signature: Signature, kind: str) -> str:
+    return f"{kind}-{signature.party_id.hex}"

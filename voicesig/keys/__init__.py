@@ -1,0 +1,1 @@
+"""The keys that browsers hold, and their certificates. The server never sees a private half."""

@@ -1,0 +1,125 @@
+"""Registering, wrapping and retiring a person's keys."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from joserfc import jws
+from joserfc.errors import JoseError
+from joserfc.jwk import ECKey
+
+from bca.protocol.evidence import key_id
+from bca.protocol.signers import KeyProtection
+from common.errors import SaysoError
+from idp.accounts.guards import FRESH_FOR, is_fresh
+from idp.accounts.models import Person
+from idp.accounts.sessions import SignIn
+from idp.voice.attempts import lock_history
+from voicesig.keys.certificates import revoke_certificates
+from voicesig.keys.models import SignerKey, WrappedKey
+from idp.accounts.notices import notify
+
+MAX_KEYS = 8
+_MAX_WRAPPED = 2000
+
+
+class BadKeyError(SaysoError):
+    code = "bad_key"
+
+
+class ConfirmFirstError(SaysoError):
+    code = "confirm_first"
+    status = 403
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class NewKey:
+    signing_jwk: dict[str, Any]
+    decryption_jwk: dict[str, Any]
+    proof: str  # A JWS by the signing key, over `possession_claim`.
+    passkey_id: int | None = None
+    wrapped: str = ""
+
+
+def usable_keys() -> QuerySet[SignerKey]:
+    """A key goes with the last passkey that opens it."""
+    has_wrap = Exists(WrappedKey.objects.filter(key=OuterRef("pk")))
+    reachable = Q(protection=KeyProtection.DEVICE) | has_wrap
+    return SignerKey.objects.filter(reachable, retired_at=None).order_by("-created_at")
+
+
+def own_key(person: Person, wanted: str) -> SignerKey:
+    for key in usable_keys().filter(person=person):
+        if str(key.id) == wanted:
+            return key
+    raise BadKeyError("That key is no longer in use. Load the page again.")
+
+
+def possession_claim(person: Person) -> str:
+    return f"sayso-signer-key:{person.alias('signer keys')}"
+
+
+def may_add_key(sign_in: SignIn, *, now: datetime) -> bool:
+    """A first key opens nothing that is already sealed to another, so it needs no fresh sign-in."""
+    return is_fresh(sign_in, now=now) or not sign_in.person.signer_keys.exists()
+
+
+@transaction.atomic
+def register_key(sign_in: SignIn, new: NewKey, *, now: datetime) -> SignerKey:
+    person = sign_in.person
+    lock_history(person)
+    if not may_add_key(sign_in, now=now):
+        raise ConfirmFirstError("Confirm that it is you before you add a key.")
+    if usable_keys().filter(person=person).count() >= MAX_KEYS:
+        raise BadKeyError(f"You have {MAX_KEYS} keys. Retire one under Documents, Your keys.")
+    key = person.signer_keys.create(
+        protection=KeyProtection.PASSKEY if new.passkey_id else KeyProtection.DEVICE,
+        kid=key_id(new.decryption_jwk),
+        decryption_jwk=_bare(new.decryption_jwk),
+        signing_jwk=_proven(new.signing_jwk, new.proof, person),
+        created_at=now,
+    )
+    if new.passkey_id:
+        add_wrap(sign_in, key, passkey_id=new.passkey_id, wrapped=new.wrapped, now=now)
+    notify(person, "A signing key has been added to your account", "key_added", key=key)
+    return key
+
+
+def add_wrap(
+    sign_in: SignIn, key: SignerKey, *, passkey_id: int, wrapped: str, now: datetime
+) -> None:
+    """Let one more passkey open the key. What is stored is never overwritten."""
+    just_used = {proof.authenticator_id for proof in sign_in.since(now - FRESH_FOR).proofs}
+    if passkey_id not in just_used & sign_in.passkey_ids:
+        raise ConfirmFirstError("Use that passkey first.")
+    if key.protection != KeyProtection.PASSKEY or not 0 < len(wrapped) <= _MAX_WRAPPED:
+        raise BadKeyError("That is not a key wrapped under a passkey.")
+    _, is_new = key.wraps.get_or_create(passkey_id=passkey_id, defaults={"wrapped": wrapped})
+    if not is_new:
+        raise BadKeyError("That passkey already opens this key.")
+
+
+@transaction.atomic
+def retire_key(key: SignerKey, *, now: datetime) -> None:
+    """It signs nothing more, and nothing more is sealed to it. Its signatures stand."""
+    key.retired_at = now
+    key.save(update_fields=["retired_at"])
+    key.wraps.all().delete()
+    revoke_certificates(key.certificates.all(), now=now)
+
+
+def _bare(jwk: dict[str, Any]) -> dict[str, Any]:
+    return {name: jwk[name] for name in ("kty", "crv", "x", "y")}
+
+
+def _proven(jwk: dict[str, Any], proof: str, person: Person) -> dict[str, Any]:
+    key_id(jwk)  # Refuses all but a public key on P-256.
+    try:
+        claim = jws.deserialize_compact(proof, ECKey.import_key(_bare(jwk)), ["ES256"]).payload
+    except (JoseError, ValueError, LookupError, TypeError, RecursionError):
+        claim = b""
+    if claim != possession_claim(person).encode():
+        raise BadKeyError("The browser did not prove that it holds this key.")
+    return _bare(jwk)

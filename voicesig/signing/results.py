@@ -1,0 +1,50 @@
+"""What a completed request gives: the signed PDF, its audit certificate and the bundle."""
+
+from datetime import datetime
+
+from django.utils.text import slugify
+
+from voicesig.evidence import store
+from voicesig.evidence.sharing import recorded_signatures
+from voicesig.requests import files
+from voicesig.requests.models import SigningRequest
+from voicesig.requests.states import Status, require_status
+from voicesig.trust import current_trust
+from voicesig.verification.bundle import VoiceProof, write_bundle
+
+
+def signed_pdf(request: SigningRequest) -> bytes:
+    require_status(request, Status.COMPLETED)
+    return files.current_pdf(request)
+
+
+def audit_certificate(request: SigningRequest) -> bytes:
+    require_status(request, Status.COMPLETED)
+    return files.get(request, files.AUDIT_CERTIFICATE)
+
+
+def bundle(request: SigningRequest, *, now: datetime) -> bytes:
+    """Made anew each time, so that it has today's CRLs and recipients, and no erased model."""
+    pdf, trust = signed_pdf(request), current_trust(now)
+    proofs = [
+        VoiceProof(
+            field=signature.party.field,
+            verdict=signature.verdict,
+            manifest=signature.use.manifest.token,
+            evidence=store.evidence_of(signature),
+            model=store.model_of(signature),
+        )
+        for signature in recorded_signatures().filter(party__request=request)
+        if signature.use
+    ]
+    return write_bundle(
+        pdf=pdf,
+        audit_certificate=audit_certificate(request),
+        proofs=proofs,
+        chain=trust.chain,
+        crls=trust.crls,
+    )
+
+
+def file_name(request: SigningRequest, ending: str) -> str:
+    return f"{slugify(request.title, allow_unicode=True)[:60] or 'document'}-{ending}"
