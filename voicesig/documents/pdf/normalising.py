@@ -8,6 +8,7 @@ from voicesig.documents.geometry import PageSize
 from voicesig.documents.pdf.active import remove_active_content
 from voicesig.documents.pdf.flattening import flatten
 from voicesig.documents.pdf.layers import lock_layers
+from voicesig.documents.pdf.metadata import settle_metadata
 from voicesig.documents.pdf.opening import opened
 from voicesig.documents.pdf.pages import settle_pages
 from voicesig.documents.pdf.refusals import require_content_on_pages, require_unsigned
@@ -19,6 +20,7 @@ def normalise(data: bytes) -> tuple[bytes, tuple[PageSize, ...], list[str]]:
         require_unsigned(pdf)
         require_content_on_pages(pdf)
         sizes = settle_pages(pdf)
+        settle_metadata(pdf)
         notices = [*flatten(pdf), *remove_active_content(pdf), *lock_layers(pdf)]
         if pdf.is_encrypted:
             notices.append("The PDF allows signing. Its other restrictions were removed.")

@@ -66,7 +66,7 @@ def _ranked(finds: list[Find]) -> list[Find]:
         key=lambda find: (
             find.term.kind is not Kind.TITLE,
             find.term.kind is not Kind.PARTY,
-            min(find.page, 10) / 10 - (int(find.weight) if find.weight >= 11 else find.weight),
+            -find.weight,
             find.page,
             find.start,
         ),

@@ -27,8 +27,8 @@ _CUES = {
         _Cue("total", 9.5, "total|contract (?:sum|value)"),
         _Cue("fee", 9, "fees?", "(?:\\w+ )?fee"),
         _Cue("retainer", 8, "retainer", "retainer"),
-        _Cue("rate", 8, "rate", "(?:per|an|a|/) ?(?:hour|day)"),
-        _Cue("deposit", 7, "deposit|down payment|earnest money", "(?:as an? )?(?:\\w+ )?deposit"),
+        _Cue("rate", 8, "rate"),
+        _Cue("deposit", 7, "deposit|down payment|earnest money", "(?:(?:\\w+ ){0,3}as an? )?(?:\\w+ )?deposit"),
         _Cue("advance", 7, "an advance"),
         _Cue("bonus", 6, "bonus", "(?:\\w+ )?bonus"),
         _Cue("royalty", 7, "royalt(?:y|ies)"),
@@ -69,13 +69,18 @@ _CUES = {
             "term|duration|(?:subscription|rental|lease|licen[cs]e|hire) period",
             "(?:\\w+ )?(?:term|lease|tenancy|subscription|contract)",
         ),
-        _Cue("renewal", 4.5, "renew\\w*(?: terms?)?|successive|extend\\w*", "renewal"),
-        _Cue("notice", 5.5, "notice(?: period)?", "(?:of )?(?:(?:prior|advance|written) )*notice"),
-        _Cue("probation", 5.5, "probation\\w*|trial period", "probation|trial"),
+        _Cue("renewal term", 4.5, "renew\\w*(?: terms?)?|successive|extend\\w*", "renewal"),
+        _Cue(
+            "notice period",
+            5.5,
+            "notice(?: period)?",
+            "(?:of )?(?:(?:prior|advance|written) )*notice",
+        ),
+        _Cue("probation period", 5.5, "probation\\w*|trial period", "probation|trial"),
         _Cue("payment term", 5, "payment (?:terms?|period)|invoices?|payable|due|pay|net"),
-        _Cue("confidentiality", 6, "(?:term of )?confidential\\w*|surviv\\w+|secret"),
-        _Cue("warranty", 5, "warrant\\w+|guarantee\\w*", "warranty|guarantee"),
-        _Cue("restriction", 5, "compet[ei]\\w*|solicit\\w*"),
+        _Cue("confidentiality period", 6, "(?:term of )?confidential\\w*|surviv\\w+|secret"),
+        _Cue("warranty period", 5, "warrant\\w+|guarantee\\w*", "warranty|guarantee"),
+        _Cue("restricted period", 5, "compet[ei]\\w*|solicit\\w*"),
         _Cue(
             "leave",
             3,
@@ -102,7 +107,8 @@ _RANGE = re.compile(r"\d{2}\s*(?:to|–|-|and)\s*\Z")  # noqa: RUF001
 _WITHIN = re.compile(r"\b(?:within|than|after|every) $")
 
 
-def label_for(kind: Kind, text: str, start: int, end: int) -> tuple[str, float]:
+def label_for(kind: Kind, text: str, start: int, end: int, *, last_end: int) -> tuple[str, float]:
+    """Words before `last_end` describe the previous value of this kind, and not this one."""
     before, after = text[max(start - _REACH, 0) : start], " ".join(text[end : end + 70].split())
     if start <= _REACH:
         before = f"\n{before}"
@@ -121,7 +127,7 @@ def label_for(kind: Kind, text: str, start: int, end: int) -> tuple[str, float]:
         return "end date", 8
     if kind is Kind.DATE and re.search(r"\bfrom\s*$", before) and "effect" not in before[-20:]:
         return "start date", 8.5
-    sentence = _sentence(before)
+    sentence = _sentence(before[max(len(before) - (start - last_end), 0) :])
     if (cue := _nearest(kind, sentence)) is None:
         return "", UNLABELLED[kind]
     if kind is Kind.DURATION and _WITHIN.search(sentence) and cue.label != "payment term":

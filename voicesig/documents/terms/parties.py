@@ -15,7 +15,7 @@ _ROLES = (
     "|controller|processor|member|resident|maker|payee|holder|donor|grantor|grantee|trustee"
 )
 _FORM = (
-    r"(?:(?i:Inc|Incorporated|Corp|Corporation|Ltd|Limited|LLC|L\.L\.C|LLP|PLC|PLLC|GmbH|SARL)"
+    r"(?:(?![a-z]{4})(?i:Inc|Incorporated|Corp|Corporation|Ltd|Limited|LLC|L\.L\.C|LLP|PLC|PLLC|GmbH|SARL)"
     r"|L\.?P|PBC|Co|AG|KG|UG|AB|AS|ApS|A/S|Oy|SAS|S\.?A|S\.L|B\.?V|N\.?V|N\.A|S\.r\.l|S\.p\.A)(?![\w-])"
 )
 _CAPITAL = "A-ZÀ-ÖØ-ÞĆČĐİŁŚŞŠŻŽ"
@@ -27,7 +27,12 @@ _WORD = (
     rf"{_NOT_A_NAME}(?:(?:[{_CAPITAL}]\.){{1,3}}|(?:Mrs?|Ms|Dr|Prof|St|Pty|Pte|Jr)\.|"
     rf"\d{{0,2}}[{_CAPITAL}][\w’'&-]{{0,30}})"
 )
-_PARTICLE = r"(?:&|of|de|del|della|da|di|du|la|van|von|der|den|bin|al)"
+_INSTITUTIONS = (
+    "University College School Institute Bank City County State Board Church Society Estate"
+)
+# After any other word, "of" brings in an address.
+_OF = "|".join(f"(?<=(?i:{word})\\s)(?i:of)" for word in _INSTITUTIONS.split())
+_PARTICLE = rf"(?:&|{_OF}|de|del|della|da|di|du|la|van|von|der|den|bin|al)"
 _ENDING = rf"(?:,?\s+{_FORM}(?:(?<=Inc|INC|Ltd|LTD|orp|\sCo)\.|(?<=\.\w)\.)?)"
 _PLAIN_WORD = rf"(?!{_FORM}){_WORD}"
 
@@ -125,4 +130,4 @@ def _party(found: re.Match[str], page: int, weight: float, role: str = "") -> It
         label = "" if role.lower() == "party" else role.lower()
         words = re.findall(r"\w+", re.sub(rf"{_ENDING}|^(?:Mrs?|Ms|Dr|Prof)\b", "", name).lower())
         term = Term(kind=Kind.PARTY, text=name, label=label)
-        yield Find(term, page, *found.span("name"), weight + 0.1 * bool(label), " ".join(words))
+        yield Find(term, page, *found.span("name"), weight, " ".join(words))

@@ -10,7 +10,8 @@ import pypdfium2 as pdfium
 from voicesig.documents.geometry import Box
 
 _GRID = 1_000_000  # PDFium converts coordinates only to whole pixels.
-_LINE = re.compile(r"[^\r\n]*[^\s]")
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_SPACES = re.compile(" +")
 _BREAK_IN_WORD = "\ufffe"  # PDFium's mark for a hyphen that ends a line.
 _ODD_SPACE = re.compile(r"[^\S\n]|[\x00-\x08\x0e-\x1f_]")
 _MAX_LABEL_CHARACTERS = 40
@@ -70,7 +71,7 @@ class PageText:
         lines = [line.span() for line in _LINE.finditer(self._raw)]
         if len(lines) > _MAX_LINES_TO_PAIR:
             return [[line] for line in lines]
-        for start, end in lines:
+        for start, end in (piece for line in lines for piece in self._pieces(*line)):
             first = self._edges(start) if labels else None
             beside = [
                 (last.right, row)
@@ -88,8 +89,23 @@ class PageText:
                     labels.append((last, rows[-1]))
         return rows
 
+    def _pieces(self, start: int, end: int) -> list[tuple[int, int]]:
+        """PDFium runs the values of a flattened form into one line. This parts them again."""
+        first, last = self._edges(start), self._edges(end - 1)
+        height = first.bottom - first.top
+        is_dense = first.level_with(last) and 0 < last.right - first.left < (end - start) * height
+        if is_dense or end - start < 2 or not first.level_with(self._edges(start + 1)):
+            return [(start, end)]
+        pieces = []
+        for space in _SPACES.finditer(self._raw, start + 1, end):
+            before, after = self._edges(space.start() - 1), self._edges(space.end())
+            if not before.level_with(after) or abs(after.left - before.right) > 3 * height:
+                pieces.append((start, space.start()))
+                start = space.end()
+        return [*pieces, (start, end)]
+
     def _kept(self, start: int, end: int) -> list[int]:
-        """All but the hyphens that only break a word: "Non-Disclosure" and "12-month" keep theirs."""
+        """All but hyphens that only break a word: "Non-Disclosure" and "12-month" keep theirs."""
         raw = self._raw
         if _BREAK_IN_WORD not in raw[start:end]:
             return list(range(start, end))

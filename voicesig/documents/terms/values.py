@@ -24,6 +24,13 @@ _AMOUNT = re.compile(
     )""",
     re.VERBOSE,
 )
+_RATE = re.compile(
+    r"\)?\s*(?:(?:/|(?:per|an?|each)\s)\s*(?:calendar\s+)?"
+    r"(?P<period>hour|hr|day|week|month|mo|quarter|year|yr|annum)|(?P<adverb>annually|pcm))\b"
+)
+_PERIODS = {"hr": "hour", "mo": "month", "pcm": "month"} | dict.fromkeys(
+    ("yr", "annum", "annually"), "year"
+)
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
@@ -64,8 +71,10 @@ _LONGEST_COUNT = 45  # Characters.
 
 
 def find_values(text: str, page: int) -> Iterator[Find]:
+    last_end = dict.fromkeys(Kind, 0)
     for kind, (start, end), written, identity in (*_amounts(text), *_dates(text), *_spans(text)):
-        label, weight = label_for(kind, text, start, end)
+        label, weight = label_for(kind, text, start, end, last_end=last_end[kind])
+        last_end[kind] = end
         term = Term(kind=kind, text=" ".join(written.split()), label=label)
         yield Find(term, page, start, end, weight, identity)
 
@@ -78,7 +87,11 @@ def _amounts(text: str) -> Iterator[_Value]:
         figure = re.sub(r"[.,]00(?!\d)", "", found[0])
         identity = "".join(re.findall(r"\d|[mb](?=illion)|(?<=\d)[kmb]", figure.lower()))
         if identity.strip("0"):
-            yield Kind.AMOUNT, found.span(), found[0], _currency(found[0]) + identity
+            written, end = found[0], found.end()
+            if rate := _RATE.match(text, end):
+                period = (rate["period"] or rate["adverb"]).lower()
+                written, end = f"{written} per {_PERIODS.get(period, period)}", rate.end()
+            yield Kind.AMOUNT, (found.start(), end), written, _currency(found[0]) + identity
 
 
 def _currency(written: str) -> str:
