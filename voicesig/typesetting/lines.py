@@ -1,5 +1,6 @@
 """Breaks text into lines, and shrinks it to fit. Nothing is ever cut off. Lengths are in points."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -60,6 +61,8 @@ class Paragraph:
     def fit(self, *, size: float, width: float, height: float) -> list[Line]:
         """The largest setting, up to `size`, that stays inside `width` and `height`."""
         size = min(size, height / LEADING)
+        if (inked := sum(_ems(_trimmed(word)) for word in self._words)) > 0:
+            size = min(size, math.sqrt(width * height / (inked * LEADING)))  # No more has room.
         while True:
             rows = list(self._rows(width / size))
             if len(rows) * size * LEADING <= height + 1e-6 and max(map(_ems, rows)) * size <= width:
