@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, fields, field
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
+import httpx
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator, validate_email
@@ -142,7 +143,8 @@ def set_options(request: SigningRequest, options: Options) -> None:
     if options.return_url:
         try:
             URLValidator(["https", "http"])(options.return_url)
-        except ValidationError:
+            httpx.URL(options.return_url)  # It adds the outcome to the query, and is stricter.
+        except (ValidationError, httpx.InvalidURL):
             raise BadDraftError("The return URL must be a whole http or https address.") from None
     for name, value in asdict(options).items():
         setattr(request, name, value)
