@@ -194,6 +194,7 @@ ACCOUNT_REAUTHENTICATION_METHODS = {"password", "mfa"}  # A mailed code is no fa
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_RATE_LIMITS = {"verify_document": "20/m/ip"}  # Beside allauth's own.
 ACCOUNT_SESSION_REMEMBER = False
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 MFA_ADAPTER = "idp.accounts.adapters.MfaAdapter"

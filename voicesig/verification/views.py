@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from common.errors import SaysoError
-from voicesig.trust import current_trust
+from voicesig.trust import trusted_roots
 from voicesig.verification import uploads, wording
 from voicesig.verification.checks import verify
 from voicesig.verification.report import Report, printable
@@ -23,8 +23,7 @@ def page(request: HttpRequest) -> HttpResponse:
         return _render(request, {})
     try:
         with uploads.received(request) as (name, data):
-            now = timezone.now()
-            report = verify(data, roots=current_trust(now).roots, now=now)
+            report = verify(data, roots=trusted_roots(), now=timezone.now())
     except SaysoError as refusal:
         return _render(request, {"refusal": str(refusal)}, status=refusal.status)
     return _render(request, _result(name, report))
