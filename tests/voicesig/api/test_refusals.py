@@ -37,6 +37,7 @@ def test_a_refused_request_names_its_field_and_leaves_nothing_behind(owner, api,
         ({"voice_required": "no"}, "voice_required"),
         ({"expires_in_days": 0}, "expires_in_days"),
         ({"return_url": "/thanks"}, "return_url"),
+        ({"return_url": "https://shop.example/\x01"}, "return_url"),
     ]:
         refused = api.post("requests", body(**changes), key="k")
         assert (refused.status_code, list(refused.json()["fields"])) == (400, [field]), changes
@@ -87,6 +88,7 @@ def test_a_bad_query_names_its_parameter(api):
         ("created_before", "0001-01-01T00:00+23:00"),
         ("title", "\x00"),
         ("staus", "open"),
+        ("email", ""),
     ]:
         assert list(api.get("requests", **{name: value}).json()["fields"]) == [name], value
 

@@ -85,9 +85,12 @@ class Strict(serializers.Serializer[Any]):
 
 class Query(serializers.Serializer[Any]):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        # A misspelt filter would otherwise match everything.
-        if unknown := sorted(self.initial_data.keys() - self.fields.keys()):
-            raise serializers.ValidationError({unknown[0][:100]: "There is no such parameter."})
+        # A misspelt or empty filter would otherwise match everything.
+        for name, value in self.initial_data.items():
+            if name not in self.fields:
+                raise serializers.ValidationError({name[:100]: "There is no such parameter."})
+            if not value:
+                raise serializers.ValidationError({name: "This may not be empty."})
         return attrs
 
 
