@@ -5,5 +5,7 @@ from bca.authority import views
 app_name = "bca"
 urlpatterns = [
     path("root.pem", views.root, name="root"),
-    path("crls/<slug:serial>.crl", views.crl, name="crl"),  # Certificates hold this address.
+    # Certificates hold these addresses.
+    path("crls/<slug:issuer>.crl", views.crl, name="crl"),
+    path("crls/<slug:issuer>/<slug:serial>.crl", views.crl, name="own_crl"),
 ]

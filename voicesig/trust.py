@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
 from django.conf import settings
+from django.utils import timezone
 
 from bca.authority.issuance import (
     audit_sealer,
@@ -14,7 +15,7 @@ from bca.authority.issuance import (
     root_certificate,
     timestamp_authority,
 )
-from bca.authority.revocation import current_crl
+from bca.authority.revocation import current_crl, status_of_unrevoked
 from bca.pki.profiles import Role
 from bca.protocol.signing import signing_key
 from voicesig.pades import TimestampUnavailableError, Trust
@@ -27,8 +28,10 @@ def current_trust(now: datetime) -> Trust:
     return Trust(
         root=root.parsed,
         chain=(issuing.parsed,),
-        crls=(current_crl(root, now), current_crl(issuing, now)),
+        root_crl=current_crl(root, now),
+        issuing_crl=current_crl(issuing, now),
         timestamper=OutsideTimestamper(url) if url else timestamp_authority(now),
+        status_of_unrevoked=lambda certificate: status_of_unrevoked(certificate, timezone.now()),
         seal_key=signing_key(sealer.private_key),
         seal_chain=tuple(sealer.chain),
         outside=outside_authorities(),

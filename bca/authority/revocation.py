@@ -9,8 +9,9 @@ from bca.authority.issuance import as_issuer
 from bca.authority.models import Certificate, RevocationList
 from bca.log import records
 from bca.log.format import RecordType
-from bca.pki.crls import Revoked, build_crl
+from bca.pki.crls import Revoked, build_crl, build_own_crl
 from bca.pki.profiles import Role
+from bca.pki.statuses import GoodStatus, build_good_status
 from common.errors import SaysoError
 
 _REUSED_FOR = timedelta(minutes=1)  # A revocation replaces the list at once.
@@ -62,6 +63,22 @@ def current_crl(authority: Certificate, now: datetime) -> bytes:
     return bytes((recent.first() or _publish(authority, now)).der)
 
 
+def own_crl(certificate: Certificate, authority: Certificate, now: datetime) -> bytes:
+    """Return the list about this certificate alone."""
+    issuer = as_issuer(authority)
+    url = issuer.crl_url(int(certificate.serial, 16))
+    return build_own_crl(issuer, url, _as_entry(certificate), now=now)
+
+
+def status_of_unrevoked(certificate: x509.Certificate, now: datetime) -> GoodStatus | None:
+    """Return proof that it is good, or None if it is revoked or is not ours."""
+    good = Certificate.objects.filter(serial=f"{certificate.serial_number:x}", revoked_at=None)
+    row = good.select_related("issuer__key").first()
+    if row is None or row.issuer is None:
+        return None
+    return build_good_status(as_issuer(row.issuer), certificate, now=now)
+
+
 @transaction.atomic
 def _publish(authority: Certificate, now: datetime) -> RevocationList:
     # Under the issuer's lock, so that a list without a revocation never replaces one with it.
@@ -69,12 +86,14 @@ def _publish(authority: Certificate, now: datetime) -> RevocationList:
     previous = RevocationList.objects.filter(issuer=authority).values_list("number", flat=True)
     number = (previous.first() or 0) + 1
     rows = Certificate.objects.filter(issuer=authority, revoked_at__isnull=False)
-    revoked = [
-        Revoked(int(row.serial, 16), row.revoked_at, x509.ReasonFlags(row.revocation_reason))
-        for row in rows
-        if row.revoked_at
-    ]
+    revoked = filter(None, map(_as_entry, rows))
     der = build_crl(as_issuer(authority), revoked, number=number, now=now)
     published = RevocationList(issuer=authority, number=number, der=der, issued_at=now)
     published.save()
     return published
+
+
+def _as_entry(row: Certificate) -> Revoked | None:
+    if row.revoked_at is None:
+        return None
+    return Revoked(int(row.serial, 16), row.revoked_at, x509.ReasonFlags(row.revocation_reason))

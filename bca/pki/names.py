@@ -48,7 +48,8 @@ def _is_comparable(text: str) -> bool:
 def _drop_barred(text: str) -> str:
     if text.isprintable() and _is_comparable(text):
         return text.strip()
-    kept = (char for char in text if char.isspace() or (char.isprintable() and _is_comparable(char)))
+    printable = (char for char in text if char.isspace() or char.isprintable())
+    kept = (char for char in printable if char.isspace() or _is_comparable(char))
     return " ".join("".join(kept).split())
 
 

@@ -42,6 +42,8 @@ LIFETIMES = {
     Role.AUDIT_SEAL: 25 * _YEAR,
     Role.SIGNER: 25 * _YEAR,
 }
+# Every PDF stores its signers' lists. A list for each keeps that from growing with the instance.
+OWN_LIST_ROLES = (Role.SIGNER, Role.AUDIT_SEAL)
 _PATH_LENGTHS = {Role.ROOT: 1, Role.ISSUING: 0}
 _BACKDATING = timedelta(minutes=5)  # For relying parties whose clocks run slow.
 
@@ -64,7 +66,11 @@ _SEAL_POLICIES = x509.CertificatePolicies(
 class Issuer:
     certificate: x509.Certificate
     key: ec.EllipticCurvePrivateKey
-    crl_url: str
+    crl_base: str
+
+    def crl_url(self, serial: int | None = None) -> str:
+        """Where its whole list is, or the list about one certificate alone."""
+        return f"{self.crl_base}.crl" if serial is None else f"{self.crl_base}/{serial:x}.crl"
 
 
 def build_root(
@@ -72,7 +78,7 @@ def build_root(
 ) -> x509.Certificate:
     builder = _begin(Role.ROOT, subject, key.public_key(), key.public_key(), now)
     builder = builder.issuer_name(subject).not_valid_after(now + LIFETIMES[Role.ROOT])
-    return builder.sign(key, hashes.SHA256())
+    return builder.serial_number(x509.random_serial_number()).sign(key, hashes.SHA256())
 
 
 def build_certificate(
@@ -84,9 +90,12 @@ def build_certificate(
     extensions: Sequence[x509.ExtensionType] = (),
     now: datetime,
 ) -> x509.Certificate:
-    crl = x509.DistributionPoint([x509.UniformResourceIdentifier(issuer.crl_url)], None, None, None)
+    serial = x509.random_serial_number()
+    url = issuer.crl_url(serial if role in OWN_LIST_ROLES else None)
+    crl = x509.DistributionPoint([x509.UniformResourceIdentifier(url)], None, None, None)
     builder = (
         _begin(role, subject, public_key, issuer.key.public_key(), now)
+        .serial_number(serial)
         .issuer_name(issuer.certificate.subject)
         .not_valid_after(min(now + LIFETIMES[role], issuer.certificate.not_valid_after_utc))
         .add_extension(x509.CRLDistributionPoints([crl]), critical=False)
@@ -135,7 +144,6 @@ def _begin(
         x509.CertificateBuilder()
         .subject_name(subject)
         .public_key(public_key)
-        .serial_number(x509.random_serial_number())
         .not_valid_before(now - _BACKDATING)
         .add_extension(x509.BasicConstraints(is_ca, _PATH_LENGTHS.get(role)), critical=True)
         .add_extension(usage, critical=True)

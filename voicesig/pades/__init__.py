@@ -1,4 +1,10 @@
 """Signing and validating PDFs to PAdES B-LTA. No Django."""
+# ruff: noqa: E402
+
+import warnings
+
+# pyHanko imports a DSA type that we never use. The notice would reach every command line.
+warnings.filterwarnings("ignore", "DSA is deprecated", module="pyhanko")
 
 from voicesig.pades.archiving import archive
 from voicesig.pades.binding import Binding

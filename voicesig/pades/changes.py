@@ -80,11 +80,16 @@ class _Revision:
         raw = _raw(old, key)
         if isinstance(raw, generic.IndirectObject) and raw == _raw(new, key):
             self.explained.add(raw.reference)
-        return (old[key] if key in old else {}), (new[key] if key in new else {})
+        return _resolved(old, key), _resolved(new, key)
 
 
 def _raw(dictionary: Any, key: str) -> Any:
     return dict.get(dictionary, key)  # As written: a reference is not followed.
+
+
+def _resolved(dictionary: Any, key: str) -> Any:
+    raw = _raw(dictionary, key)
+    return {} if raw is None else raw.get_object()
 
 
 def _require_alike(old: Any, new: Any, *, but: set[str]) -> None:

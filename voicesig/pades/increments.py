@@ -14,8 +14,6 @@ from pyhanko.sign.signers.pdf_byterange import PdfSignedData
 from common.errors import SaysoError
 from voicesig.pades.errors import UnsignableError
 
-MAX_TOKEN_BYTES = 12_000  # An outside authority's token, with its chain of RSA certificates.
-
 
 class Writer(IncrementalPdfFileWriter):
     def _update_meta(self) -> None:

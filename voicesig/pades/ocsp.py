@@ -1,4 +1,4 @@
-"""OCSP (RFC 6960), which only outside timestamp authorities use."""
+"""Asking about a certificate by OCSP (RFC 6960), and reading the answer."""
 
 from datetime import timedelta
 

@@ -1,4 +1,4 @@
-"""A timestamp authority that someone else runs. Its tokens are checked in `own_output`."""
+"""A timestamp authority that someone else runs. Its tokens are checked in `gathering`."""
 
 import secrets
 from collections.abc import Sequence

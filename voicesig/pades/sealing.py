@@ -7,12 +7,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from bca.pki import cms
 from bca.pki.profiles import COMMON_NAMES, Role
-from voicesig.pades.archiving import archive
 from voicesig.pades.binding import audited_attribute
 from voicesig.pades.increments import open_for_appending, refusing_bad_pdfs, reserve
-from voicesig.pades.own_output import OwnOutput
 from voicesig.pades.prepared import Prepared
-from voicesig.pades.signing import signature_placeholder, timestamped
+from voicesig.pades.signing import append_signature, signature_placeholder
 from voicesig.pades.trust import Trust
 
 
@@ -25,4 +23,4 @@ def seal_certificate(audit_pdf: bytes, *, document_sha256: str, trust: Trust) ->
     to_sign = cms.attributes_to_sign("data", increment.sha256, trust.seal_chain[0], audited)
     signature = trust.seal_key.sign(to_sign, ec.ECDSA(hashes.SHA256()))
     prepared = Prepared(to_sign, trust.seal_chain, increment)
-    return archive(audit_pdf + timestamped(prepared, signature, OwnOutput(trust)), trust)
+    return append_signature(audit_pdf, prepared, signature, trust)

@@ -1,7 +1,9 @@
 """Checking one signature: intact, timestamped, and by a certificate that was good at the time."""
 
 from dataclasses import replace
+from datetime import datetime
 
+from asn1crypto import cms
 from pyhanko.sign.validation.pdf_embedded import EmbeddedPdfSignature
 
 from bca.pki.profiles import is_audit_seal
@@ -26,7 +28,7 @@ def check_signature(embedded: EmbeddedPdfSignature, judge: Judge) -> SignatureRe
         signed = open_signature(embedded.signed_data, embedded.compute_digest)
         report = replace(report, certificate=signed.certificate)
         _require_role(report, signed)
-        token = timestamp_of(embedded)
+        token = _timestamp_of(embedded)
         report = replace(report, signed_at=token.time)
         judge.require_trusted_time(token)
         judge.require_trusted_signer(signed, token.time)
@@ -35,7 +37,17 @@ def check_signature(embedded: EmbeddedPdfSignature, judge: Judge) -> SignatureRe
     return report
 
 
-def timestamp_of(embedded: EmbeddedPdfSignature) -> Token:
+def check_timestamp(embedded: EmbeddedPdfSignature, judge: Judge) -> datetime:
+    token = document_timestamp(embedded)
+    judge.require_trusted_time(token)
+    return token.time
+
+
+def document_timestamp(embedded: EmbeddedPdfSignature) -> Token:
+    return open_token(cms.ContentInfo.load(embedded.pkcs7_content), embedded.compute_digest)
+
+
+def _timestamp_of(embedded: EmbeddedPdfSignature) -> Token:
     signer = embedded.signer_info
     for attribute in signer["unsigned_attrs"] or ():
         if attribute["type"].native == "signature_time_stamp_token":

@@ -15,16 +15,16 @@ from pyhanko.sign.signers.pdf_byterange import SignatureObject
 from bca.pki import cms
 from bca.protocol.signers import read_signer
 from voicesig.pades.appearance import draw_stamp
+from voicesig.pades.archiving import protect
 from voicesig.pades.binding import Binding, binding_attribute
 from voicesig.pades.errors import BadSignatureError, StaleRevisionError
+from voicesig.pades.gathering import MAX_TOKEN_BYTES, Gatherer
 from voicesig.pades.increments import (
-    MAX_TOKEN_BYTES,
     Increment,
     open_for_appending,
     refusing_bad_pdfs,
     reserve,
 )
-from voicesig.pades.own_output import OwnOutput
 from voicesig.pades.prepared import Prepared
 from voicesig.pades.trust import Trust
 
@@ -64,15 +64,11 @@ def require_signed(prepared: Prepared, signature: bytes, certificate: x509.Certi
 
 
 def complete(pdf: bytes, prepared: Prepared, signature: bytes, trust: Trust) -> bytes:
-    """Return `pdf` with the signature appended, timestamped and checked."""
+    """Return `pdf` with the signature appended, brought to B-LTA, and checked."""
     require_signed(prepared, signature, prepared.chain[0])
     if _digest_with(pdf, prepared.increment) != prepared.increment.sha256:
         raise StaleRevisionError("The document has changed since this signature was prepared.")
-    output = OwnOutput(trust)
-    signed = pdf + timestamped(prepared, _to_der(signature), output)
-    with refusing_bad_pdfs():
-        output.require_good_signature(signed)
-    return signed
+    return append_signature(pdf, prepared, _to_der(signature), trust)
 
 
 def signature_placeholder(name: str, now: datetime) -> SignatureObject:
@@ -84,11 +80,14 @@ def signature_placeholder(name: str, now: datetime) -> SignatureObject:
     )
 
 
-def timestamped(prepared: Prepared, der_signature: bytes, output: OwnOutput) -> bytes:
-    """Return the revision to append, with the signature and its timestamp in place."""
-    token = output.timestamp(hashlib.sha256(der_signature).digest())
+def append_signature(pdf: bytes, prepared: Prepared, der_signature: bytes, trust: Trust) -> bytes:
+    gatherer = Gatherer(trust)
+    gatherer.add_signer(prepared.chain[0])
+    token = gatherer.timestamp(hashlib.sha256(der_signature).digest())
     container = cms.signed_data(prepared.to_sign, der_signature, prepared.chain, timestamp=token)
-    return prepared.increment.filled(container)
+    # Now, and not after the last signer: by then this certificate may have been replaced, and
+    # other validators would have no proof that it was good today.
+    return protect(pdf + prepared.increment.filled(container), gatherer)
 
 
 def _to_der(signature: bytes) -> bytes:

@@ -1,12 +1,13 @@
 """What signing needs from the authority."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from bca.pki.statuses import GoodStatus
 from voicesig.pades.revocation import RevocationData
 
 
@@ -34,11 +35,18 @@ class Trust:
 
     root: x509.Certificate
     chain: tuple[x509.Certificate, ...]  # The authorities between the root and its signers.
-    crls: tuple[bytes, ...]  # DER.
+    root_crl: bytes
+    issuing_crl: bytes
     timestamper: Timestamper
+    status_of_unrevoked: Callable[[x509.Certificate], GoodStatus | None]
     seal_key: ec.EllipticCurvePrivateKey
     seal_chain: tuple[x509.Certificate, ...]
     outside: OutsideRoots | None = None
+
+    @property
+    def crls(self) -> tuple[bytes, ...]:
+        """All that the BCA has revoked, as DER."""
+        return (self.root_crl, self.issuing_crl)
 
     @property
     def roots(self) -> tuple[x509.Certificate, ...]:

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from io import BytesIO
 
-from asn1crypto import cms
 from cryptography import x509
 from pyhanko.pdf_utils.reader import PdfFileReader
 from pyhanko.sign.fields import enumerate_sig_fields
@@ -15,12 +15,11 @@ from pyhanko.sign.validation.pdf_embedded import EmbeddedPdfSignature
 from voicesig.pades import layout
 from voicesig.pades.binding import bears_sayso_signature
 from voicesig.pades.changes import is_timestamp, require_only_signed
-from voicesig.pades.containers import open_token
 from voicesig.pades.findings import FindingError, IndeterminateError, InvalidError
 from voicesig.pades.judging import Judge
 from voicesig.pades.report import PdfReport, SignatureReport, Status
 from voicesig.pades.revocation import RevocationData
-from voicesig.pades.signatures import check_signature
+from voicesig.pades.signatures import check_signature, check_timestamp
 from voicesig.pades.store import read_store
 
 MAX_SIGNATURES = 100  # With document timestamps. Each costs a hash of the file.
@@ -64,12 +63,6 @@ def with_store(judge: Judge, reader: PdfFileReader) -> Judge:
     return replace(judge, certificates=certificates, revocation=judge.revocation | revocation)
 
 
-def check_timestamp(embedded: EmbeddedPdfSignature, judge: Judge) -> datetime:
-    token = open_token(cms.ContentInfo.load(embedded.pkcs7_content), embedded.compute_digest)
-    judge.require_trusted_time(token)
-    return token.time
-
-
 def _validate(pdf: bytes, judge: Judge) -> PdfReport:
     reader = PdfFileReader(BytesIO(pdf))
     if reader.encrypted:
@@ -90,7 +83,8 @@ def _validate(pdf: bytes, judge: Judge) -> PdfReport:
     if any(each.binding or each.audited_sha256 for each in signatures):
         attempt(lambda: _check_layout(pdf, embedded, signatures))
         for timestamp in filter(is_timestamp, embedded):
-            archived_at = attempt(lambda each=timestamp: check_timestamp(each, judge))  # type: ignore[misc]
+            time = attempt(partial(check_timestamp, timestamp, judge))
+            archived_at = time if timestamp is embedded[-1] and not unsigned else None
     elif bears_sayso_signature(pdf):
         findings.append(InvalidError("A signature was damaged or taken out of the document."))
     elif not signatures:
