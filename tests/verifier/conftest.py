@@ -39,8 +39,9 @@ class Caller:
         headers = {"Authorization": f"Bearer {token}", **body.pop("headers", {})}
         return self.http.post(f"/verifier/{endpoint}", headers=headers, **body)
 
-    def upload(self, token, *wavs):
-        return self.post("recordings", token, files=[("audio", ("a.wav", wav)) for wav in wavs])
+    def upload(self, token, *wavs, **fields):
+        files = [("audio", ("a.wav", wav)) for wav in wavs]
+        return self.post("recordings", token, files=files, data=fields)
 
     def verdict_request(self, token):
         about = {"ticket": self.nonces[token], "ticket_sha256": message_sha256(token)}
@@ -59,8 +60,8 @@ class Caller:
             now=timezone.now(),
         )
 
-    def result(self, token, *wavs):
-        self.upload(token, *wavs).raise_for_status()
+    def result(self, token, *wavs, **fields):
+        self.upload(token, *wavs, **fields).raise_for_status()
         return self.verdict(token)
 
     def _envelope(self):
@@ -82,3 +83,4 @@ def wav():
 def enrolled(caller):
     verdict = caller.result(caller.ticket(Category.ENROL), *map(own_voice, prompts.ENROLMENT))
     assert verdict.finding == "accept"
+    return verdict
