@@ -18,8 +18,9 @@ from voicesig.documents.terms.values import find_values
 
 MAX_PROPOSALS = 12
 
-_MOST = {Kind.TITLE: 1, Kind.PARTY: 4, Kind.AMOUNT: 4, Kind.DATE: 3, Kind.DURATION: 3}
+_MOST = {Kind.TITLE: 1, Kind.PARTY: 4, Kind.AMOUNT: 4, Kind.DATE: 4, Kind.DURATION: 3}
 _LEAST_WEIGHT = 3
+_TELLING = 4.5  # Anything less is proposed only where there is little else of its kind.
 _SURE_PARTY = 10
 _PARTY_PAGES = 3  # At each end: the preamble or cover, and the signature block.
 _MAX_LOOKS = 40  # Each draws a part of a page.
@@ -82,7 +83,7 @@ def _choose(document: pdfium.PdfDocument, finds: list[Find]) -> Iterator[Proposa
         kind = find.term.kind
         if counts[kind] == _MOST[kind] or any(_repeats(find, each) for each in taken):
             continue
-        if not _fits(find.term):
+        if (find.weight < _TELLING and counts[kind] >= 2) or not _fits(find.term):
             continue
         if (looks := looks + 1) > _MAX_LOOKS or len(taken) == MAX_PROPOSALS:
             return
@@ -104,8 +105,8 @@ def _repeats(find: Find, taken: Find) -> bool:
     if find.term.kind is Kind.PARTY:
         words, known = set(find.identity.split()), set(taken.identity.split())
         return words == known or (find.weight < _SURE_PARTY and (words <= known or known <= words))
-    same_label = find.term.kind is Kind.DURATION and find.term.label == taken.term.label
-    return same_label or find.identity == taken.identity
+    same_purpose = find.term.kind is not Kind.AMOUNT and find.purpose == taken.purpose != ""
+    return same_purpose or find.identity == taken.identity
 
 
 def _fits(term: Term) -> bool:

@@ -1,3 +1,5 @@
+"""What is proposed, and the candidates that it is chosen from."""
+
 from dataclasses import dataclass
 
 from voicecore.statements import Term
@@ -20,3 +22,4 @@ class Find:
     end: int
     weight: float  # Roughly: 10 for what defines the deal, 5 for what matters, 1 for boilerplate.
     identity: str  # The same for two ways of writing one thing.
+    purpose: str = ""  # The same for two names of one thing, such as a term and a lease period.

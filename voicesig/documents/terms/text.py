@@ -14,7 +14,8 @@ _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _SPACES = re.compile(" +")
 _BREAK_IN_WORD = "\ufffe"  # PDFium's mark for a hyphen that ends a line.
 _ODD_SPACE = re.compile(r"[^\S\n]|[\x00-\x08\x0e-\x1f_]")
-_MAX_LABEL_CHARACTERS = 40
+_LABEL = re.compile(r".*:|[A-Z][^\s.,;]*(?: [^\s.,;]+){0,3}")
+_MAX_VALUE_WORDS = 5
 _MAX_LINES_TO_PAIR = 300
 
 
@@ -72,7 +73,9 @@ class PageText:
         if len(lines) > _MAX_LINES_TO_PAIR:
             return [[line] for line in lines]
         for start, end in (piece for line in lines for piece in self._pieces(*line)):
-            first = self._edges(start) if labels else None
+            # A longer line is prose, in the page's next column.
+            is_value = labels and self._raw.count(" ", start, end) < _MAX_VALUE_WORDS
+            first = self._edges(start) if is_value else None
             beside = [
                 (last.right, row)
                 for last, row in labels
@@ -82,8 +85,8 @@ class PageText:
                 max(beside, key=lambda each: each[0])[1].append((start, end))
                 continue
             rows.append([(start, end)])
-            label = self._raw[start:end].rstrip("_. ")
-            if label and (len(label) <= _MAX_LABEL_CHARACTERS or label.endswith(":")):
+            label = self._raw[start:end].rstrip("_ ")
+            if _LABEL.fullmatch(label):
                 last = self._edges(start + len(label) - 1)
                 if last.level_with(self._edges(start)):
                     labels.append((last, rows[-1]))

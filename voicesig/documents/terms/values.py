@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from voicecore.statements import Kind, Term
-from voicesig.documents.terms.labels import label_for
+from voicesig.documents.terms.labels import meaning_of
 from voicesig.documents.terms.proposals import Find
 
 _CODE = "USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|SEK|NOK|DKK|PLN|CZK|SGD|HKD|ZAR|BRL|MXN|AED"
-_SIGN = r"(?:US|CA|AU|NZ|HK|C|A|S|R)?\$|[€£¥₹]"
+_SIGN = r"(?:US|CA|AU|NZ|HK|C|A|S|R)?\$|[€£¥₹]|Rs\.?"
 _CURRENCY_NAME = (
     r"(?i:(?:(?:US|U\.S\.|Canadian|Australian)\s+)?dollars|euros?|pounds(?:\s+sterling)?"
     r"|(?:Swiss\s+)?francs|yen|rupees)"
@@ -26,11 +26,16 @@ _AMOUNT = re.compile(
 )
 _RATE = re.compile(
     r"\)?\s*(?:(?:/|(?:per|an?|each)\s)\s*(?:calendar\s+)?"
-    r"(?P<period>hour|hr|day|week|month|mo|quarter|year|yr|annum)|(?P<adverb>annually|pcm))\b"
+    r"(?P<period>hour|hr|day|week|month|mo|quarter|year|yr|annum)|(?P<adverb>annually|monthly|weekly|pcm))\b"
+    r"(?!\s+(?:instal|payment))"
 )
-_PERIODS = {"hr": "hour", "mo": "month", "pcm": "month"} | dict.fromkeys(
-    ("yr", "annum", "annually"), "year"
-)
+_PERIODS = {
+    "hr": "hour",
+    "mo": "month",
+    "pcm": "month",
+    "monthly": "month",
+    "weekly": "week",
+} | dict.fromkeys(("yr", "annum", "annually"), "year")
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
@@ -73,10 +78,10 @@ _LONGEST_COUNT = 45  # Characters.
 def find_values(text: str, page: int) -> Iterator[Find]:
     last_end = dict.fromkeys(Kind, 0)
     for kind, (start, end), written, identity in (*_amounts(text), *_dates(text), *_spans(text)):
-        label, weight = label_for(kind, text, start, end, last_end=last_end[kind])
+        label, weight, purpose = meaning_of(kind, text, start, end, last_end=last_end[kind])
         last_end[kind] = end
         term = Term(kind=kind, text=" ".join(written.split()), label=label)
-        yield Find(term, page, start, end, weight, identity)
+        yield Find(term, page, start, end, weight, identity, purpose)
 
 
 _Value = tuple[Kind, tuple[int, int], str, str]
