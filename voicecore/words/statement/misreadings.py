@@ -60,7 +60,7 @@ def misreadings(phrase: Sequence[Said], place: int, role: Role) -> list[Misreadi
         found = _as(Slip.NEGATED, (f"{words} {said.word}" for words in _REFUSALS))
         found += _as(Slip.SWAPPED, ("reject", "refuse", "decline", "dispute", "deny", "oppose"))
         found += _as(Slip.DROPPED, [""])
-    elif said.figure or role is Role.TERM:
+    elif said.figure or role in (Role.TERM, Role.FRESH):
         before = phrase[place - 1].word if place else ""
         after = phrase[place + 1].word if place + 1 < len(phrase) else ""
         found = [*_of_figure(said, before, after), *_of_sense(said.word, after)]
@@ -84,6 +84,7 @@ def _of_figure(said: Said, before: str, after: str) -> Iterator[Misreading]:
         yield from _as(Slip.DROPPED, [""])
     elif word in _UNITS and (said.figure or before in numbers):
         yield from _as(Slip.SWAPPED, sorted(set(_UNITS.values()) - {_UNITS[word]}))
+        yield from _as(Slip.SWAPPED, () if _UNITS[word] == "dollars" else ["u. s. dollars"])
         yield from _as(Slip.DROPPED, [""])
         yield from _as(Slip.ADDED, (f"{country} {word}" for country in sorted(_COUNTRIES)))
         yield from _as(Slip.ADDED, (f"{word} {other}" for other in COUNTS))
