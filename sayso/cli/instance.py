@@ -100,7 +100,8 @@ def _run_tour(out: Path | None, *, keep_serving: bool) -> None:
     click.echo()
     journey.take_tour(click.echo)
     if out:
-        click.echo(f"\nLeft {' and '.join(map(str, journey.leave_files(out)))}.")
+        click.echo(f"\nLeft in {out}: {', '.join(journey.leave_files(out))}. To check them there:")
+        click.echo("  sayso verify bundle.zip --trust root.pem --key dispute.key")
     if keep_serving:
         serve_forever(greeting(journey.sign_in_paths()))
 

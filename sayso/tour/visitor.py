@@ -61,7 +61,7 @@ class _Page(HTMLParser):
         elif tag == "option" and self._form.fields is not None:
             if "selected" in named or self._select not in self._form.fields:
                 self._form.fields[self._select] = named["value"]
-        elif tag == "a":
+        elif tag == "a" and "href" in named:
             self._open = _Control(named["href"])
             self.controls.append(self._open)
         elif tag == "button":

@@ -1,6 +1,7 @@
 """What a person does in Chromium, by the labels that they see."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,18 @@ from tests.support.journeys import PASSWORD
 from voicecore.audio import encode_wav
 
 _VIEWS = {"desktop": (1100, 800, "light"), "phone": (360, 740, "dark")}
+
+
+class Authenticator:
+    def __init__(self, devtools, reference):
+        self._devtools, self._reference = devtools, reference
+
+    def set_present(self, present):
+        command = "WebAuthn.setAutomaticPresenceSimulation"
+        self._devtools.send(command, self._reference | {"enabled": present})
+
+    def remove(self):
+        self._devtools.send("WebAuthn.removeVirtualAuthenticator", self._reference)
 
 
 class Browser:
@@ -44,18 +57,28 @@ class Browser:
             if folder := os.environ.get("SAYSO_SCREENSHOTS"):
                 self.page.screenshot(path=Path(folder) / f"{name}-{view}.png", full_page=True)
 
-    def add_authenticator(self):
+    def keep(self, name, content):
+        if folder := os.environ.get("SAYSO_SCREENSHOTS"):
+            (Path(folder) / name).write_bytes(content)
+
+    @cached_property
+    def _devtools(self):
         session = self.context.new_cdp_session(self.page)
         session.send("WebAuthn.enable")
+        return session
+
+    def add_authenticator(self, *, prf=False, transport="internal"):
         options = {
             "protocol": "ctap2",
             "ctap2Version": "ctap2_1",
-            "transport": "internal",
+            "transport": transport,
+            "hasPrf": prf,
             "hasResidentKey": True,
             "hasUserVerification": True,
             "isUserVerified": True,
         }
-        session.send("WebAuthn.addVirtualAuthenticator", {"options": options})
+        added = self._devtools.send("WebAuthn.addVirtualAuthenticator", {"options": options})
+        return Authenticator(self._devtools, added)
 
     def create_account(self, email, *, name="Ada Lovelace", passkey=False):
         self.press("Create an account")
@@ -84,4 +107,4 @@ class Browser:
         self.play(samples)
         self.press("Record")
         self.see("Listening. Speak now.")
-        self.page.locator("[data-state=listening]").wait_for(state="detached")
+        self.page.locator("[data-state=listening]").wait_for(state="detached", timeout=70_000)

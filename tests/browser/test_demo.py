@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser import signing
 from tests.support.data import DOWNLOADS
 from tests.support.instances import serving
 from tests.support.voices import say
@@ -29,6 +30,13 @@ def test_someone_with_no_microphone_sees_an_impostor_refused_and_the_sample_voic
     browser.see("The voice did not match")
     browser.press("Use a sample voice")
     assert browser.page.locator("#acr").inner_text() == "urn:sayso:acr:voice"
+
+    browser.page.goto(server.link("Sign in as a signer"))
+    signing.agree(browser)
+    browser.press("Use a sample voice")
+    browser.see("Confirm with your password")
+    browser.page.goto(server.link("Sign in as a signer"))
+    signing.sign(browser)
 
     browser.page.goto(server.link("Sign in as the officer"))
     browser.see("Observe")

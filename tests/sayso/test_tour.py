@@ -22,5 +22,10 @@ def test_the_tour_goes_all_the_way_and_leaves_only_its_files(tmp_path):
     records = [json.loads(line) for line in (out / "log.jsonl").read_text().splitlines()]
     assert [record["index"] for record in records] == list(range(len(records)))
     outcomes = [json.loads(r["body"])["outcome"] for r in records if r["type"] == "use.concluded"]
-    assert outcomes.count("accept") == 3
-    assert outcomes.count("reject") >= 3
+    assert outcomes.count("accept") == 6
+    assert outcomes.count("reject") >= 4
+    assert [record["type"] for record in records].count("signature.made") == 2
+    for name, more in {"signed.pdf": [], "bundle.zip": ["--key", out / "dispute.key"]}.items():
+        arguments = ["verify", out / name, "--trust", out / "root.pem", *more]
+        checked = sayso(home, *arguments, *(["--out", out] if more else []), SAYSO_MODELS=DOWNLOADS)
+        assert checked.returncode == 0, checked.stdout + checked.stderr

@@ -15,11 +15,11 @@ from bca.protocol.signers import KeyProtection
 from common.errors import SaysoError
 from idp.accounts.guards import FRESH_FOR, is_fresh
 from idp.accounts.models import Person
+from idp.accounts.notices import notify
 from idp.accounts.sessions import SignIn
 from idp.voice.attempts import lock_history
 from voicesig.keys.certificates import revoke_certificates
 from voicesig.keys.models import SignerKey, WrappedKey
-from idp.accounts.notices import notify
 
 MAX_KEYS = 8
 _MAX_WRAPPED = 2000

@@ -1,7 +1,7 @@
 """Making and editing a draft. Pages and the API share these rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, field
+from dataclasses import asdict, dataclass, field, fields
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
