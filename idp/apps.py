@@ -9,5 +9,3 @@ class IdpConfig(AppConfig):
     def ready(self) -> None:
         import_module("idp.accounts.signals")
         import_module("idp.chores")
-        # A security key gives PRF outputs only if it was asked at creation. allauth has no setting.
-        import_module("allauth.mfa.webauthn.internal.auth").EXTENSIONS["prf"] = {}

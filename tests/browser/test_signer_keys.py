@@ -77,12 +77,20 @@ def test_a_second_passkey_is_given_the_same_key(browser):
     to_confirmation(browser)
     confirmation = browser.page.url
     first.set_present(False)
-    browser.add_authenticator(prf=True, transport="usb")
+    second = browser.add_authenticator(prf=True, transport="usb")
     browser.page.goto("/accounts/2fa/webauthn/add/")
     browser.press("Create passkey")
     browser.page.wait_for_url(lambda url: "/add/" not in url)
 
-    first.set_present(True)
+    turns = [first, second]
+
+    def touch_the_next(route):
+        touched = turns.pop(0)
+        for each in (first, second):
+            each.set_present(each is touched)
+        route.continue_()
+
+    browser.page.route("**/challenge", touch_the_next, times=2)
     browser.page.goto("/documents/keys/")
     browser.page.get_by_role("button", name="open it too").click()
     browser.page.get_by_role("button", name="open it too").wait_for(state="detached")
