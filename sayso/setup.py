@@ -56,8 +56,8 @@ def provision(*, engine: str | None, lift_revocation: bool, say: Say) -> None:
         say(f"Voice engine: {engine}.")
     if dispute_key_file().exists() and not settings.IS_LOCAL:
         say(
-            f"Move {dispute_key_file()} off this machine, and keep it safe. It opens every signer's "
-            "recording, the server does not need it, and it cannot be made again."
+            f"Move {dispute_key_file()} off this machine, and keep it safe. It opens every "
+            "signer's recording, the server does not need it, and it cannot be made again."
         )
     if newest_manifest().revoked_at:
         say("The verifier is revoked, so voice checks are off. To undo: sayso setup --recertify")

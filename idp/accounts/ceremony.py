@@ -1,4 +1,4 @@
-"""A passkey ceremony for scripts, which can ask the passkey for its PRF output in the same touch."""
+"""A passkey ceremony for scripts, which can ask for the PRF output in the same touch."""
 
 from allauth.mfa.webauthn.forms import ReauthenticateWebAuthnForm
 from allauth.mfa.webauthn.internal.auth import begin_authentication

@@ -36,9 +36,7 @@ def send_contract(sender: Signer, signers: dict[str, str]) -> SigningRequest:
 
 def sign_by_voice(sender: Signer, person: Visitor, say: Say) -> SigningRequest:
     request = send_contract(sender, {"Demo Person": PERSON, "Demo Signer": SECOND_SIGNER})
-    say(
-        "The administrator uploads a contract. Sayso finds its key terms, and it goes to two people."
-    )
+    say("The administrator sends two people a contract, whose key terms Sayso has found.")
     page = reverse("documents:sign", args=[request.id])
 
     first = Signer(person)

@@ -1,10 +1,9 @@
 """Getting a key certified for what is true of its holder now, and ending its certificates."""
 
 from datetime import datetime, timedelta
-from typing import Any, cast
+from typing import Any
 
 from cryptography import x509
-from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding
 from django.db.models import QuerySet
 from django.dispatch import receiver
@@ -38,7 +37,7 @@ def certificate_for(
         leaf = held.chain[0]
         if read_signer(leaf) == facts and leaf.not_valid_after_utc > now + _LEAST_LIFE_LEFT:
             return held
-    public_key = cast("ec.EllipticCurvePublicKey", ECKey.import_key(key.signing_jwk).public_key)
+    public_key = ECKey.import_key(key.signing_jwk).public_key
     chain = certify_signer(public_key, facts, now=now)
     return key.certificates.create(
         model_commitment=facts.model_commitment or "",

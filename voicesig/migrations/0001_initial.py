@@ -137,7 +137,7 @@ class Migration(migrations.Migration):
                 ("sealed_at", models.DateTimeField(null=True)),
                 (
                     "prepared",
-                    common.encryption.EncryptedBytesField(context="prepared signature", null=True),
+                    common.encryption.EncryptedBytesField(context="prepared signature", default=b""),
                 ),
                 ("follows_revision", models.PositiveIntegerField(default=0)),
                 ("confirmed_with", models.CharField(blank=True, max_length=20)),

@@ -15,7 +15,8 @@ class _Row(forms.Form):
     """A row whose text has been cleared is dropped, wherever it is."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"empty_permitted": False})
+        kwargs["empty_permitted"] = False
+        super().__init__(*args, **kwargs)
 
 
 class PartyForm(_Row):
@@ -92,7 +93,7 @@ TermRows = _rows(TermForm, drafts.MAX_TERMS)
 
 
 def as_posted(terms: list[KeyTerm]) -> dict[str, str]:
-    """Stored terms in the form of a submission, so that an ambiguous one shows its fault at once."""
+    """Stored terms as a submission, so that an ambiguous one shows its fault at once."""
     data = {"form-TOTAL_FORMS": str(len(terms)), "form-INITIAL_FORMS": "0"}
     for n, each in enumerate(terms):
         row = each.term.model_dump(mode="json") | {

@@ -71,7 +71,7 @@ def upload(request: HttpRequest, request_id: UUID | None = None) -> HttpResponse
 def _upload(request: HttpRequest, request_id: UUID | None) -> HttpResponse:
     person = require_sign_in(request).person
     earlier = access.sent_request(person, request_id) if request_id else None
-    context = {
+    context: dict[str, object] = {
         "earlier": earlier,
         "docx": converts_docx(),
         "max_bytes": MAX_BYTES,

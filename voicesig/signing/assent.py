@@ -118,7 +118,8 @@ def drop(signatures: QuerySet[Signature]) -> None:
     """Delete signatures that are not in the PDF, with their recordings and voice steps."""
     for signature in signatures.filter(timestamped_at=None):
         store.discard(signature)
-        VoiceStep.objects.filter(pk=signature.step_id).update(expires_at=signature.consented_at)
+        if step := signature.step_id:
+            VoiceStep.objects.filter(pk=step).update(expires_at=signature.consented_at)
         signature.delete()
 
 

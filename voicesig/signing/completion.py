@@ -81,13 +81,9 @@ def _timestamp(signature: Signature, request: SigningRequest) -> None:
     after = pades.complete(before, prepared, bytes(signature.value), current_trust(timezone.now()))
     with transaction.atomic():
         lock(request)
-        now, pending = (
-            timezone.now(),
-            Signature.objects.filter(pk=signature.pk, timestamped_at=None),
-        )
-        if request.status not in _UNDER_WAY or not pending.update(
-            timestamped_at=now, prepared=None
-        ):
+        now = timezone.now()
+        pending = Signature.objects.filter(pk=signature.pk, timestamped_at=None)
+        if request.status not in _UNDER_WAY or not pending.update(timestamped_at=now, prepared=b""):
             return
         files.append_revision(request, before=before, after=after)
         body = {

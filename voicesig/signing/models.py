@@ -33,7 +33,7 @@ class Signature(models.Model):
     sealed_at = models.DateTimeField(null=True)
 
     # The signature itself.
-    prepared = EncryptedBytesField(context="prepared signature", null=True)
+    prepared = EncryptedBytesField(context="prepared signature", default=b"")
     follows_revision = models.PositiveIntegerField(default=0)
     confirmed_with = models.CharField(max_length=20, blank=True)  # A `Factor`.
     value = models.BinaryField(null=True)

@@ -46,7 +46,7 @@ class DocumentSealer:
         )
         signature.statement = statement.to_json()
         signature.certificate = certificate_for(key, enrolment, now=now)
-        signature.sealed_at = signature.prepared = None
+        signature.sealed_at, signature.prepared = None, b""
         signature.save()
 
         leaf, own_keys = signature.certificate.chain[0], usable_keys().filter(person=step.person)
