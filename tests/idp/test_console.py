@@ -45,6 +45,7 @@ def test_the_setup_link_works_once_and_only_the_newest_one(instance):
         ("POST", "/console/voices/1/approve", {"officer"}),
         ("POST", "/console/passkeys/1/approve", {"officer"}),
         ("POST", f"/console/people/{uuid.UUID(int=0)}/refuse", {"officer"}),
+        ("POST", "/console/people/identity", {"officer"}),
         ("POST", "/console/verifier/revoke", {"officer"}),
     ],
 )
