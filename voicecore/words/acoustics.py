@@ -68,21 +68,6 @@ class AcousticModel:
         logs += _PLAIN_SHARE * (logs[np.searchsorted(needed, self._plain_of[needed])] - logs)
         return logs[np.searchsorted(needed, senones)]
 
-    def expectations(self, features: Floats, senones: Indices) -> tuple[Floats, Floats]:
-        """Return what each frame's senone expects of it: a precision, and mean times precision.
-
-        senones: one for each frame. Both results have the shape of `features`.
-        """
-        terms = _terms(features)
-        forms = np.empty_like(terms)
-        for codebook, gaussians in enumerate(self._gaussians):
-            frames = np.flatnonzero(self._codebook[senones] == codebook)
-            shares = np.exp(np.clip(terms[:, frames] @ gaussians.mT, _LOWEST, _HIGHEST))
-            shares *= self._weights[:, senones[frames]]
-            forms[:, frames] = shares / shares.sum(axis=-1, keepdims=True) @ gaussians
-        squares, linear = np.split(forms[..., :-1], 2, axis=-1)
-        return -2 * squares, linear
-
     def _log_likelihoods(self, features: Floats, senones: Indices) -> Floats:
         terms = np.ascontiguousarray(_terms(features).transpose(0, 2, 1))
         logs = np.empty((len(senones), features.shape[1]), np.float32)

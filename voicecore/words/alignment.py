@@ -18,7 +18,6 @@ class Alignment:
 
     word: Indices  # The word's place in the text, or -1 in a pause.
     phone: Indices  # The phone's place in that word.
-    state: Indices  # In the graph.
     fit: Floats  # Of the frame to its state, as in AcousticModel.fit.
     plain_fits: Floats  # Of the frame to each of AcousticModel.plain, for trying other words.
 
@@ -37,7 +36,6 @@ def align_graph(model: AcousticModel, features: Floats, graph: Graph) -> Alignme
     return Alignment(
         word=np.array(graph.words)[path],
         phone=np.array(graph.phones)[path],
-        state=path,
         fit=fits[columns[path], np.arange(len(path))],
         plain_fits=plain_fits.T,
     )

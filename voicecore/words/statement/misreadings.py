@@ -14,6 +14,7 @@ from voicecore.statements.spans import Figure
 from voicecore.words.statement.reading import Said
 
 COUNTS = tuple(map(cardinal, (*range(20), *range(20, 100, 10))))
+TWINS = dict(zip(COUNTS[13:20] + COUNTS[21:], COUNTS[21:] + COUNTS[13:20], strict=True))
 MULTIPLES = ("hundred", *SCALES)
 RANKS = tuple(map(ordinal, COUNTS[1:22]))
 TIME_UNITS = ("hour", "day", "week", "month", "quarter", "year")
@@ -39,6 +40,7 @@ _NEARLY_ALIKE = {"can't", "isn't", "aren't", "don't", "doesn't"}  # Not held aga
 
 class Slip(Enum):
     SWAPPED = auto()
+    TWIN = auto()  # "Fifteen" for "fifty", or the reverse.
     DROPPED = auto()
     ADDED = auto()
     NEGATED = auto()
@@ -74,7 +76,8 @@ def _of_figure(said: Said, before: str, after: str) -> Iterator[Misreading]:
     is_count = word in COUNTS or (word in ("a", "oh") and said.figure is not None)
     if is_count or word in MULTIPLES or word in RANKS:
         rivals = COUNTS if is_count else MULTIPLES if word in MULTIPLES else RANKS
-        yield from _as(Slip.SWAPPED, rivals)
+        yield from _as(Slip.SWAPPED, (rival for rival in rivals if rival != TWINS.get(word)))
+        yield from _as(Slip.TWIN, [TWINS[word]] if word in TWINS else [])
         yield from _as(Slip.DROPPED, [""])
         yield from _as(Slip.ADDED, (f"{word} {other}" for other in numbers))
         if before not in numbers:

@@ -11,7 +11,6 @@ from voicecore.statements.spans import Figure
 from voicecore.words.acoustics import SILENCE, AcousticModel
 from voicecore.words.alignment import Alignment, align_graph
 from voicecore.words.lexicon import Phones
-from voicecore.words.model_files import Indices
 from voicecore.words.search import PAUSE, SHORTCUT, UNKNOWN_WORD, Graph
 from voicecore.words.statement.script import Line, sounds_of
 
@@ -32,7 +31,6 @@ class Said:
 class Reading:
     words: list[Said]  # A phrase that was left out has none.
     alignment: Alignment  # Its words are places in `words`.
-    senones: Indices  # For each frame.
 
 
 def find_reading(model: AcousticModel, features: Floats, script: Sequence[Line]) -> Reading | None:
@@ -50,11 +48,7 @@ def find_reading(model: AcousticModel, features: Floats, script: Sequence[Line])
         frames = np.flatnonzero(alignment.word == candidate)
         places[frames] = place
         words.append(replace(candidates[candidate], start=frames[0], stop=frames[-1] + 1))
-    return Reading(
-        words=words,
-        alignment=replace(alignment, word=places),
-        senones=np.array(graph.senones)[alignment.state],
-    )
+    return Reading(words=words, alignment=replace(alignment, word=places))
 
 
 def _add_phrase(
