@@ -5,7 +5,6 @@ from bca.authority import views
 app_name = "bca"
 urlpatterns = [
     path("root.pem", views.root, name="root"),
-    # Certificates hold these addresses.
+    # Certificates hold this address.
     path("crls/<slug:issuer>.crl", views.crl, name="crl"),
-    path("crls/<slug:issuer>/<slug:serial>.crl", views.crl, name="own_crl"),
 ]

@@ -15,7 +15,7 @@ from bca.authority.issuance import (
     root_certificate,
     timestamp_authority,
 )
-from bca.authority.revocation import current_crl, status_of_unrevoked
+from bca.authority.revocation import crl_reaching_back, current_crl, status_of_unrevoked
 from bca.pki.profiles import Role
 from bca.protocol.signing import signing_key
 from voicesig.pades import TimestampUnavailableError, Trust
@@ -30,6 +30,7 @@ def current_trust(now: datetime) -> Trust:
         chain=(issuing.parsed,),
         root_crl=current_crl(root, now),
         issuing_crl=current_crl(issuing, now),
+        issuing_crl_since=lambda since: crl_reaching_back(issuing, since, timezone.now()),
         timestamper=OutsideTimestamper(url) if url else timestamp_authority(now),
         status_of_unrevoked=lambda certificate: status_of_unrevoked(certificate, timezone.now()),
         seal_key=signing_key(sealer.private_key),

@@ -89,8 +89,8 @@ def newest(role: Role) -> Certificate:
 
 
 def as_issuer(authority: Certificate) -> Issuer:
-    crl_base = f"{settings.PUBLIC_URL}/bca/crls/{authority.serial}"
-    return Issuer(authority.parsed, signing_key(authority.key.private_key), crl_base)
+    crl_url = f"{settings.PUBLIC_URL}/bca/crls/{authority.serial}.crl"
+    return Issuer(authority.parsed, signing_key(authority.key.private_key), crl_url)
 
 
 def _lasting(role: Role, valid_for: timedelta, now: datetime) -> Certificate:

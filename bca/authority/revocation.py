@@ -9,9 +9,9 @@ from bca.authority.issuance import as_issuer
 from bca.authority.models import Certificate, RevocationList
 from bca.log import records
 from bca.log.format import RecordType
-from bca.pki.crls import Revoked, build_crl, build_own_crl
+from bca.pki.crls import Revoked, build_crl
 from bca.pki.profiles import Role
-from bca.pki.statuses import GoodStatus, build_good_status
+from bca.pki.statuses import build_good_status
 from common.errors import SaysoError
 
 _REUSED_FOR = timedelta(minutes=1)  # A revocation replaces the list at once.
@@ -63,15 +63,13 @@ def current_crl(authority: Certificate, now: datetime) -> bytes:
     return bytes((recent.first() or _publish(authority, now)).der)
 
 
-def own_crl(certificate: Certificate, authority: Certificate, now: datetime) -> bytes:
-    """Return the list about this certificate alone."""
-    issuer = as_issuer(authority)
-    url = issuer.crl_url(int(certificate.serial, 16))
-    return build_own_crl(issuer, url, _as_entry(certificate), now=now)
+def crl_reaching_back(authority: Certificate, since: datetime, now: datetime) -> bytes:
+    """Return today's list, in force from an earlier moment."""
+    return bytes(_publish(authority, now, since=since).der)
 
 
-def status_of_unrevoked(certificate: x509.Certificate, now: datetime) -> GoodStatus | None:
-    """Return proof that it is good, or None if it is revoked or is not ours."""
+def status_of_unrevoked(certificate: x509.Certificate, now: datetime) -> bytes | None:
+    """Return an OCSP answer that it is good, or None if it is revoked or is not ours."""
     good = Certificate.objects.filter(serial=f"{certificate.serial_number:x}", revoked_at=None)
     row = good.select_related("issuer__key").first()
     if row is None or row.issuer is None:
@@ -80,20 +78,17 @@ def status_of_unrevoked(certificate: x509.Certificate, now: datetime) -> GoodSta
 
 
 @transaction.atomic
-def _publish(authority: Certificate, now: datetime) -> RevocationList:
+def _publish(
+    authority: Certificate, now: datetime, *, since: datetime | None = None
+) -> RevocationList:
     # Under the issuer's lock, so that a list without a revocation never replaces one with it.
     authority = Certificate.objects.select_for_update().get(pk=authority.pk)
     previous = RevocationList.objects.filter(issuer=authority).values_list("number", flat=True)
     number = (previous.first() or 0) + 1
     rows = Certificate.objects.filter(issuer=authority, revoked_at__isnull=False)
-    revoked = filter(None, map(_as_entry, rows))
-    der = build_crl(as_issuer(authority), revoked, number=number, now=now)
-    published = RevocationList(issuer=authority, number=number, der=der, issued_at=now)
+    entries = rows.values_list("serial", "revoked_at", "revocation_reason")
+    revoked = [Revoked(int(n, 16), at, x509.ReasonFlags(why)) for n, at, why in entries if at]
+    der = build_crl(as_issuer(authority), revoked, number=number, now=now, since=since)
+    published = RevocationList(issuer=authority, number=number, der=der, issued_at=since or now)
     published.save()
     return published
-
-
-def _as_entry(row: Certificate) -> Revoked | None:
-    if row.revoked_at is None:
-        return None
-    return Revoked(int(row.serial, 16), row.revoked_at, x509.ReasonFlags(row.revocation_reason))

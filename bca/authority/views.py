@@ -7,8 +7,8 @@ from django.views.decorators.http import require_safe
 
 from bca.authority.issuance import newest
 from bca.authority.models import Certificate
-from bca.authority.revocation import current_crl, own_crl
-from bca.pki.profiles import OWN_LIST_ROLES, Role
+from bca.authority.revocation import current_crl
+from bca.pki.profiles import Role
 
 
 @require_safe
@@ -17,11 +17,6 @@ def root(_request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def crl(_request: HttpRequest, issuer: str, serial: str | None = None) -> HttpResponse:
+def crl(_request: HttpRequest, issuer: str) -> HttpResponse:
     authority = get_object_or_404(Certificate, serial=issuer, role__in=(Role.ROOT, Role.ISSUING))
-    if serial is None:
-        der = current_crl(authority, timezone.now())
-    else:
-        issued = Certificate.objects.filter(issuer=authority, role__in=OWN_LIST_ROLES)
-        der = own_crl(get_object_or_404(issued, serial=serial), authority, timezone.now())
-    return HttpResponse(der, content_type="application/pkix-crl")
+    return HttpResponse(current_crl(authority, timezone.now()), content_type="application/pkix-crl")

@@ -23,50 +23,32 @@ class Revoked:
     reason: x509.ReasonFlags
 
 
-def build_crl(issuer: Issuer, revoked: Iterable[Revoked], *, number: int, now: datetime) -> bytes:
-    """Return the list of all that an authority has revoked."""
+def build_crl(
+    issuer: Issuer,
+    revoked: Iterable[Revoked],
+    *,
+    number: int,
+    now: datetime,
+    since: datetime | None = None,
+) -> bytes:
+    """Return the list of all that an authority has revoked, in force from `since` or from now."""
     certificate = issuer.certificate
     is_root = certificate.subject == certificate.issuer
     # Offline, validators reject an old timestamp unless the stored list still speaks for its key.
     good_until = certificate.not_valid_after_utc if is_root else now + ISSUING_VALIDITY
-    builder = _begin(issuer, revoked, number).last_update(now).next_update(good_until)
-    return builder.sign(issuer.key, hashes.SHA256()).public_bytes(Encoding.DER)
-
-
-def build_own_crl(issuer: Issuer, url: str, revoked: Revoked | None, *, now: datetime) -> bytes:
-    """Return the list whose scope is the one certificate that names `url`."""
-    scope = x509.IssuingDistributionPoint(
-        full_name=[x509.UniformResourceIdentifier(url)],
-        relative_name=None,
-        only_contains_user_certs=True,
-        only_contains_ca_certs=False,
-        only_some_reasons=None,
-        indirect_crl=False,
-        only_contains_attribute_certs=False,
-    )
-    builder = (
-        _begin(issuer, [revoked] if revoked else [], number=int(now.timestamp()))
-        .add_extension(scope, critical=True)
-        # To accept an earlier signature, validators want a list that spans the revocation.
-        .last_update(min(now, revoked.since) if revoked else now)
-        .next_update(now + ISSUING_VALIDITY)
-    )
-    return builder.sign(issuer.key, hashes.SHA256()).public_bytes(Encoding.DER)
-
-
-def _begin(
-    issuer: Issuer, revoked: Iterable[Revoked], number: int
-) -> x509.CertificateRevocationListBuilder:
     key_id = x509.AuthorityKeyIdentifier.from_issuer_public_key(issuer.key.public_key())
-    kept_since = core.GeneralizedTime(issuer.certificate.not_valid_before_utc).dump()
-    return (
+    kept_since = core.GeneralizedTime(certificate.not_valid_before_utc).dump()
+    builder = (
         # Adding entries one by one would copy the list each time.
         x509.CertificateRevocationListBuilder(revoked_certificates=[*map(_entry, revoked)])
-        .issuer_name(issuer.certificate.subject)
+        .issuer_name(certificate.subject)
+        .last_update(since or now)
+        .next_update(good_until)
         .add_extension(x509.CRLNumber(number), critical=False)
         .add_extension(key_id, critical=False)
         .add_extension(x509.UnrecognizedExtension(EXPIRED_CERTS_ON_CRL, kept_since), critical=False)
     )
+    return builder.sign(issuer.key, hashes.SHA256()).public_bytes(Encoding.DER)
 
 
 def _entry(revoked: Revoked) -> x509.RevokedCertificate:

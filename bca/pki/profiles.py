@@ -42,8 +42,6 @@ LIFETIMES = {
     Role.AUDIT_SEAL: 25 * _YEAR,
     Role.SIGNER: 25 * _YEAR,
 }
-# Every PDF stores its signers' lists. A list for each keeps that from growing with the instance.
-OWN_LIST_ROLES = (Role.SIGNER, Role.AUDIT_SEAL)
 _PATH_LENGTHS = {Role.ROOT: 1, Role.ISSUING: 0}
 _BACKDATING = timedelta(minutes=5)  # For relying parties whose clocks run slow.
 
@@ -66,11 +64,7 @@ _SEAL_POLICIES = x509.CertificatePolicies(
 class Issuer:
     certificate: x509.Certificate
     key: ec.EllipticCurvePrivateKey
-    crl_base: str
-
-    def crl_url(self, serial: int | None = None) -> str:
-        """Where its whole list is, or the list about one certificate alone."""
-        return f"{self.crl_base}.crl" if serial is None else f"{self.crl_base}/{serial:x}.crl"
+    crl_url: str
 
 
 def build_root(
@@ -90,12 +84,10 @@ def build_certificate(
     extensions: Sequence[x509.ExtensionType] = (),
     now: datetime,
 ) -> x509.Certificate:
-    serial = x509.random_serial_number()
-    url = issuer.crl_url(serial if role in OWN_LIST_ROLES else None)
-    crl = x509.DistributionPoint([x509.UniformResourceIdentifier(url)], None, None, None)
+    crl = x509.DistributionPoint([x509.UniformResourceIdentifier(issuer.crl_url)], None, None, None)
     builder = (
         _begin(role, subject, public_key, issuer.key.public_key(), now)
-        .serial_number(serial)
+        .serial_number(x509.random_serial_number())
         .issuer_name(issuer.certificate.subject)
         .not_valid_after(min(now + LIFETIMES[role], issuer.certificate.not_valid_after_utc))
         .add_extension(x509.CRLDistributionPoints([crl]), critical=False)

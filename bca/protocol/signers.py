@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 from asn1crypto import algos, core
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
+from cryptography.x509.oid import ExtensionOID
 
 from bca.protocol import oids
 from common.errors import SaysoError
@@ -15,7 +16,7 @@ PERSON_PREFIX = "urn:sayso:person:"
 MAX_NAME_LENGTH = 150
 
 _BIOMETRIC_INFO = x509.ObjectIdentifier("1.3.6.1.5.5.7.1.2")  # RFC 3739.
-_DIRECTORY_ATTRIBUTES = x509.ExtensionOID.SUBJECT_DIRECTORY_ATTRIBUTES
+_DIRECTORY_ATTRIBUTES = ExtensionOID.SUBJECT_DIRECTORY_ATTRIBUTES
 _UTF8_MAILBOX = x509.ObjectIdentifier("1.3.6.1.5.5.7.8.9")  # RFC 9598.
 _FULL_NAME = "2.5.4.41"
 

@@ -1,10 +1,12 @@
 """B-LTA: everything needed to validate goes into the file, under a document timestamp."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
+from cryptography import x509
 from pyhanko.pdf_utils.reader import PdfFileReader
 from pyhanko.sign.signers.pdf_byterange import DocumentTimestamp
 
@@ -12,10 +14,10 @@ from voicesig.pades.changes import is_timestamp
 from voicesig.pades.errors import TimestampUnavailableError, UnsignableError
 from voicesig.pades.gathering import MAX_TOKEN_BYTES, Gatherer
 from voicesig.pades.increments import open_for_appending, refusing_bad_pdfs, reserve
-from voicesig.pades.own_output import require_all_stand, require_good_ending
+from voicesig.pades.own_output import require_good_ending, standing_signers
 from voicesig.pades.revocation import RevocationData
 from voicesig.pades.signatures import document_timestamp
-from voicesig.pades.store import add_to_store
+from voicesig.pades.store import add_to_store, read_store
 from voicesig.pades.trust import Trust
 from voicesig.pades.validation import signatures_in, unsigned_fields, with_store
 
@@ -26,7 +28,7 @@ _TOKEN_VARIATION_BYTES = 256
 def archive(pdf: bytes, trust: Trust) -> bytes:
     """Finish a document that everyone has signed, checking all its signatures once more.
 
-    Each signature already brought its own timestamp, so another is added only if the last is old.
+    Each signature brought its own timestamp, so another is added only if there is cause.
     """
     gatherer = Gatherer(trust)
     with refusing_bad_pdfs():
@@ -35,11 +37,13 @@ def archive(pdf: bytes, trust: Trust) -> bytes:
         if not embedded or unsigned_fields(reader):
             raise UnsignableError("Not everyone has signed the document yet.")
         judge = replace(gatherer.judge, revocation=RevocationData(trust.crls))
-        require_all_stand(embedded, with_store(judge, reader))
+        signers = standing_signers(embedded, with_store(judge, reader))
         if not is_timestamp(embedded[-1]):
             raise UnsignableError("The last signature has lost its document timestamp.")
         token = document_timestamp(embedded[-1])
-        if datetime.now(UTC) - token.time < _RENEWED_AFTER:
+        if unspanned := _unspanned_revocations(signers, trust.chain[0], read_store(reader)[1]):
+            gatherer.add_list_since(min(unspanned))
+        elif datetime.now(UTC) - token.time < _RENEWED_AFTER:
             return pdf
         gatherer.add_timestamper(token)
     return protect(pdf, gatherer)
@@ -54,6 +58,22 @@ def protect(pdf: bytes, gatherer: Gatherer) -> bytes:
                 require_good_ending(protected, gatherer.trust)
                 return protected
     raise TimestampUnavailableError("The timestamp authority keeps changing its certificate.")
+
+
+def _unspanned_revocations(
+    signers: Sequence[x509.Certificate], issuer: x509.Certificate, stored: RevocationData
+) -> list[datetime]:
+    """A later signer's list may show that an earlier signer's certificate has since ended.
+
+    AdES validators then judge the earlier one as of that moment, and need a list in force then.
+    """
+    moments = []
+    for signer in signers:
+        known = list(stored.about(signer, issuer))
+        for moment in (standing.revoked_at for standing in known if standing.revoked_at):
+            if not any(each.issued_at <= moment <= each.good_until for each in known):
+                moments.append(moment)
+    return moments
 
 
 def _try_revision(pdf: bytes, gatherer: Gatherer) -> bytes | None:

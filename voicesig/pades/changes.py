@@ -23,6 +23,8 @@ def require_only_signed(embedded: EmbeddedPdfSignature) -> None:
     """Require that the revision that holds this signature or timestamp changes nothing else."""
     revision = _Revision(embedded.reader, embedded.signed_revision)
     field = embedded.sig_field.container_ref
+    if not isinstance(field, generic.Reference):
+        raise InvalidError("A signature's field is not an object of its own.")
     if is_timestamp(embedded):
         revision.compare_catalogs(added_field=field)
         revision.compare_page(added_field=field)

@@ -57,7 +57,10 @@ class Gatherer:
         status = self.trust.status_of_unrevoked(certificate)
         if status is None:
             raise BadSignatureError("The signer's certificate is revoked, or is not this BCA's.")
-        self._add(RevocationData((status.crl,), (status.ocsp,)))
+        self._add(RevocationData((self.trust.issuing_crl,), (status,)))
+
+    def add_list_since(self, moment: datetime) -> None:
+        self._add(RevocationData((self.trust.issuing_crl_since(moment),)))
 
     def _add(self, data: RevocationData) -> None:
         self.judge = replace(self.judge, revocation=self.judge.revocation | data)

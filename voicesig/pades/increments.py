@@ -50,7 +50,7 @@ def reserve(
     draw: Callable[[generic.DictionaryObject], None] | None = None,
 ) -> Increment:
     """Write the revision. `draw` gets the field, which must exist. Without it, one is made."""
-    writer.ensure_output_version((1, 7))
+    writer.ensure_output_version((1, 7))  # type: ignore[no-untyped-call]
     if writer.output_version < (2, 0):
         writer.register_extension(ESIC_EXTENSION_1)
     steps = PdfCMSEmbedder().write_cms(field, writer, existing_fields_only=draw is not None)

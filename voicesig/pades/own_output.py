@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from io import BytesIO
 
+from cryptography import x509
 from pyhanko.pdf_utils.reader import PdfFileReader
 from pyhanko.sign.validation.pdf_embedded import EmbeddedPdfSignature
 
@@ -44,10 +45,13 @@ def require_good_ending(pdf: bytes, trust: Trust) -> None:
         require_only_signed(previous)
 
 
-def require_all_stand(embedded: Sequence[EmbeddedPdfSignature], judge: Judge) -> None:
+def standing_signers(
+    embedded: Sequence[EmbeddedPdfSignature], judge: Judge
+) -> list[x509.Certificate]:
     """Check every signature again, as a compromise may have come to light since it was made."""
     layout.require_no_gaps(embedded[0].reader, embedded)
-    for each in embedded:
-        if not is_timestamp(each) and (report := check_signature(each, judge)).reasons:
-            reasons = " ".join(report.reasons)
+    reports = [check_signature(each, judge) for each in embedded if not is_timestamp(each)]
+    for report in reports:
+        if reasons := " ".join(report.reasons):
             raise UnsignableError(f"The signature in {report.field} does not stand. {reasons}")
+    return [report.certificate for report in reports if report.certificate]

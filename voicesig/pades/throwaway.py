@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 from bca.pki import names
 from bca.pki.crls import Revoked, build_crl
 from bca.pki.profiles import COMMON_NAMES, Issuer, Role, build_certificate, build_root
-from bca.pki.statuses import GoodStatus, build_good_status
+from bca.pki.statuses import build_good_status
 from bca.pki.timestamps import TimestampAuthority
 from bca.protocol.signers import SignerFacts, signer_extensions
 from voicesig.pades.trust import Trust
@@ -35,9 +35,9 @@ class ThrowawayAuthority:
         self._units = [secrets.token_hex(8)]
         key = _new_key()
         root = build_root(names.subject(COMMON_NAMES[Role.ROOT], self._units), key, now=now)
-        self.root = Issuer(root, key, "http://trial.invalid/root")
+        self.root = Issuer(root, key, "http://trial.invalid/root.crl")
         certificate, key = self._certify(Role.ISSUING, self.root, now)
-        self.issuing = Issuer(certificate, key, "http://trial.invalid/issuing")
+        self.issuing = Issuer(certificate, key, "http://trial.invalid/issuing.crl")
         self.timestamper = TimestampAuthority(*self._certify(Role.TIMESTAMPER, self.root, now))
         certificate, key = self._certify(Role.AUDIT_SEAL, self.issuing, now)
         self.seal = Holder(key, (certificate, self.issuing.certificate))
@@ -58,15 +58,19 @@ class ThrowawayAuthority:
         number = int(now.timestamp())
         serials = {each.serial for each in revoked}
 
-        def status_of_unrevoked(certificate: x509.Certificate) -> GoodStatus | None:
+        def status_of_unrevoked(certificate: x509.Certificate) -> bytes | None:
             is_good = certificate.serial_number not in serials
             return build_good_status(self.issuing, certificate, now=now) if is_good else None
+
+        def issuing_crl(since: datetime) -> bytes:
+            return build_crl(self.issuing, revoked, number=number, now=now, since=since)
 
         return Trust(
             root=self.root.certificate,
             chain=(self.issuing.certificate,),
             root_crl=build_crl(self.root, revoked, number=number, now=now),
-            issuing_crl=build_crl(self.issuing, revoked, number=number, now=now),
+            issuing_crl=issuing_crl(now),
+            issuing_crl_since=issuing_crl,
             timestamper=self.timestamper,
             status_of_unrevoked=status_of_unrevoked,
             seal_key=self.seal.key,

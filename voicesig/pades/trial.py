@@ -60,7 +60,7 @@ def with_empty_fields(pdf: bytes, fields: Sequence[str]) -> bytes:
         box = (20, 20 + 70 * index, 220, 80 + 70 * index)
         append_signature_field(writer, SigFieldSpec(field, on_page=-1, box=box))
     output = BytesIO()
-    writer.write(output)
+    writer.write(output)  # type: ignore[no-untyped-call]
     return output.getvalue()
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
 from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from bca.pki.statuses import GoodStatus
 from voicesig.pades.revocation import RevocationData
 
 
@@ -37,8 +37,9 @@ class Trust:
     chain: tuple[x509.Certificate, ...]  # The authorities between the root and its signers.
     root_crl: bytes
     issuing_crl: bytes
+    issuing_crl_since: Callable[[datetime], bytes]  # The same list, in force from that moment.
     timestamper: Timestamper
-    status_of_unrevoked: Callable[[x509.Certificate], GoodStatus | None]
+    status_of_unrevoked: Callable[[x509.Certificate], bytes | None]  # An OCSP answer.
     seal_key: ec.EllipticCurvePrivateKey
     seal_chain: tuple[x509.Certificate, ...]
     outside: OutsideRoots | None = None

@@ -115,6 +115,8 @@ def _check_layout(
     for addition in additions:
         require_only_signed(addition)
     layout.require_no_side_effects(reader, since=since)
+    if not is_timestamp(embedded[-1]):
+        raise IndeterminateError("The file was cut short: its last timestamp is missing.")
 
 
 def _overrule(signature: SignatureReport) -> SignatureReport:

@@ -22,15 +22,17 @@ needs_pdfsig = pytest.mark.skipif(
 )
 
 
-def pyhanko_says(pdf, roots, crls=(), *, simulated_at=None, policy=REQUIRE_REVINFO):
-    """Return the AdES verdict on each signature, offline and with revocation data required."""
+def pyhanko_says(pdf, roots, crls=(), *, retroactive=False):
+    """Return the AdES verdict on each signature, offline and with revocation data required.
+
+    With `retroactive`, a list also speaks for the time before it was issued.
+    """
+    policy = CertRevTrustPolicy(REQUIRE_REVINFO, retroactive_revinfo=retroactive)
     anchors = [x509.Certificate.load(root.public_bytes(Encoding.DER)) for root in roots]
     known = [CRLContainer(crl.CertificateList.load(der)) for der in crls]
     spec = policy_decl.PdfSignatureValidationSpec(
         policy_decl.SignatureValidationSpec(
-            CertValidationPolicySpec(
-                SimpleTrustManager.build(trust_roots=anchors), CertRevTrustPolicy(policy)
-            ),
+            CertValidationPolicySpec(SimpleTrustManager.build(trust_roots=anchors), policy),
             policy_decl.RevocationInfoGatheringSpec(
                 policy_decl.RevinfoOnlineFetchingRule.LOCAL_ONLY
             ),
@@ -39,10 +41,7 @@ def pyhanko_says(pdf, roots, crls=(), *, simulated_at=None, policy=REQUIRE_REVIN
     )
 
     async def verdict(signature):
-        if simulated_at:
-            result = await ades.simulate_future_ades_lta_validation(signature, spec, simulated_at)
-        else:
-            result = await ades.ades_lta_validation(signature, spec)
+        result = await ades.ades_lta_validation(signature, spec)
         return result.ades_subindic.name if result.api_status.docmdp_ok else "MODIFIED"
 
     signatures = PdfFileReader(BytesIO(pdf)).embedded_regular_signatures
