@@ -97,7 +97,7 @@ def test_two_people_sign_a_real_contract_by_voice(new_browser, server, contract,
     people = {ADA: "Ada Lovelace", BEN: "Ben Franklin"}
     send_contract(sam, contract, people, options=["Sign in this order"])
     sam.press("Place a box for Ada Lovelace")
-    for _ in range(5):
+    for _ in range(20):
         sam.page.keyboard.press("ArrowDown")
     sam.see("Signs on page 1.")
     sam.look("documents-review")
@@ -183,6 +183,7 @@ def test_two_people_sign_a_real_contract_by_voice(new_browser, server, contract,
     stranger.page.locator("#file").set_input_files(
         {"name": "bundle.zip", "mimeType": "application/zip", "buffer": bundle}
     )
+    stranger.press("Verify")
     stranger.see("Ben Franklin")
     assert stranger.page.title().startswith("Valid")
     stranger.look("documents-verified")
@@ -226,5 +227,6 @@ def test_a_real_speaker_signs_and_another_cannot(browser, server, corpora, contr
     assert verify(bundle)[0] == 0
     # A book's words have no fresh ones, and the key shows that as well as his voice.
     code, report = verify(bundle, (server.home / "dispute.key").read_bytes())
-    print(report)
+    opened = report["signatures"][0]["opened"]
+    assert (opened["speaker"], opened["words"], opened["fresh_words"]) == (True, True, False)
     assert code == 2

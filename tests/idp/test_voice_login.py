@@ -125,7 +125,7 @@ def test_the_browser_learns_nothing_from_the_verifier(at_check, ada):
 def test_consent_says_what_is_kept_and_nothing_starts_without_it(app, ada):
     app.voice_login(ada)
     assert "3 years after its last use" in ada.text
-    assert "They are not kept" in ada.text
+    assert "These recordings are not kept" in ada.text
     step_page = ada.response.url.path
     ada.press("I agree", agreed_to="other terms")
     assert "ask for your voice" in ada.text
