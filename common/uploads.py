@@ -14,6 +14,8 @@ class FileTooLargeError(SaysoError):
 
 
 class InMemory(MemoryFileUploadHandler):
+    """Takes a file of any size, so whoever uses it bounds the body first."""
+
     activated = True
 
     def handle_raw_input(self, *args: object, **kwargs: object) -> None:
@@ -22,9 +24,16 @@ class InMemory(MemoryFileUploadHandler):
 
 def allow_upload(request: HttpRequest, *, max_bytes: int, advice: str = "") -> None:
     """Call this before anything reads the form. Django reads no more than the stated length."""
-    length = request.META.get("CONTENT_LENGTH", "")
-    if length.isdecimal() and int(length[:20]) > max_bytes + _FORM_BYTES:
+    if _stated_length(request) > max_bytes + _FORM_BYTES:
         raise FileTooLargeError(
             f"The file is larger than {max_bytes // 2**20} MiB. {advice}".strip()
         )
     request.upload_handlers = [InMemory(request)]
+
+
+def _stated_length(request: HttpRequest) -> int:
+    """As Django reads it."""
+    try:
+        return int(request.META.get("CONTENT_LENGTH", ""))
+    except ValueError:
+        return 0

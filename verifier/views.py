@@ -3,7 +3,6 @@
 from io import BytesIO
 
 from django.core.exceptions import SuspiciousOperation
-from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParser, MultiPartParserError
 from django.utils import timezone
@@ -11,19 +10,11 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from bca.protocol.messages import MAX_UPLOAD_BYTES, Category
+from common.uploads import InMemory
 from verifier import backchannel
 from verifier.recordings import Upload, submit
 from verifier.tickets import admit
 from voicecore.errors import AudioTooLongError, BadAudioError
-
-
-class _InMemoryAtAnySize(MemoryFileUploadHandler):
-    """Django would put a large upload in a temporary file, and audio must never touch a disk."""
-
-    activated = True
-
-    def handle_raw_input(self, *args: object, **kwargs: object) -> None:
-        pass
 
 
 def _bearer(request: HttpRequest) -> str:
@@ -35,7 +26,7 @@ def _upload(request: HttpRequest) -> Upload:
     if len(body) > MAX_UPLOAD_BYTES:
         raise AudioTooLongError(f"An upload may be {MAX_UPLOAD_BYTES // 2**20} MiB at most.")
     try:
-        texts, files = MultiPartParser(request.META, BytesIO(body), [_InMemoryAtAnySize()]).parse()
+        texts, files = MultiPartParser(request.META, BytesIO(body), [InMemory()]).parse()
     except (MultiPartParserError, SuspiciousOperation, LookupError):
         raise BadAudioError("Send multipart/form-data, with each recording as `audio`.") from None
     return Upload([file.read() for file in files.getlist("audio")], dict(texts.lists()))

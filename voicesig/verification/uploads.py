@@ -6,16 +6,15 @@ from contextlib import contextmanager
 
 from allauth.core import ratelimit
 from django.core.exceptions import SuspiciousOperation
-from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.http import HttpRequest, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 
 from common.errors import SaysoError
+from common.uploads import allow_upload
 
 MAX_UPLOAD_BYTES = 64 * 2**20
 PLACES = 4  # Uploads in memory at once. The server has twice as many threads for pages.
 
-_FORM_BYTES = 4096  # What a form adds around its file.
 _LONGEST_WAIT_S = 20
 
 _places = threading.BoundedSemaphore(PLACES)
@@ -26,11 +25,6 @@ class NoFileError(SaysoError):
     code = "no_file"
 
 
-class FileTooLargeError(SaysoError):
-    code = "file_too_large"
-    status = 413
-
-
 class TooManyChecksError(SaysoError):
     code = "too_many_checks"
     status = 429
@@ -39,15 +33,6 @@ class TooManyChecksError(SaysoError):
 class ChecksBusyError(SaysoError):
     code = "checks_busy"
     status = 503
-
-
-class _InMemoryAtAnySize(MemoryFileUploadHandler):
-    """Django would put a large upload in a temporary file."""
-
-    activated = True
-
-    def handle_raw_input(self, *args: object, **kwargs: object) -> None:
-        pass
 
 
 @contextmanager
@@ -72,14 +57,9 @@ def received(request: HttpRequest) -> Iterator[tuple[str, bytes]]:
 
 
 def _read(request: HttpRequest) -> tuple[str, bytes]:
-    length = request.META.get("CONTENT_LENGTH", "")  # Django reads no further than it says.
+    advice = "Check it with the “sayso verify” command."
+    allow_upload(request, max_bytes=MAX_UPLOAD_BYTES, advice=advice)
     try:
-        if int(length or 0) > MAX_UPLOAD_BYTES + _FORM_BYTES:
-            raise FileTooLargeError(
-                f"This page takes files of up to {MAX_UPLOAD_BYTES // 2**20} MiB. "
-                "Check a larger one with the “sayso verify” command."
-            )
-        request.upload_handlers = [_InMemoryAtAnySize(request)]
         (upload,) = request.FILES.getlist("file")
     except (
         MultiPartParserError,

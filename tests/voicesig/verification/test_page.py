@@ -68,7 +68,7 @@ def test_a_bad_form_is_refused_on_the_page_with_its_cause(http):
         ({"files": [("file", b"a"), ("file", b"b")]}, 400, "Choose one"),
         ({"files": [("file", b"a")] * 200}, 400, "Choose one"),
         ({"content": b"x", "headers": {"Content-Type": "multipart/form-data"}}, 400, "Choose one"),
-        ({"files": {"file": b"a"}, "headers": too_long}, 413, "up to 64 MiB"),
+        ({"files": {"file": b"a"}, "headers": too_long}, 413, "larger than 64 MiB"),
         ({"files": {"file": b""}}, 200, "is empty"),
     ]:
         page = http.post("/verify/", **request)
