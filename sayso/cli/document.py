@@ -3,12 +3,15 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from common.errors import SaysoError
 from sayso.cli.refusals import BAD_INPUT
+
+if TYPE_CHECKING:
+    from voicesig.documents.intake import Proposal
 
 
 @click.group()
@@ -46,12 +49,21 @@ def _report(path: str) -> dict[str, Any]:
         taken = take_in(data, filename=path)
     except SaysoError as error:
         return refused | {"code": error.code, "error": str(error)}
-    terms = [
-        each.term.model_dump(mode="json") | {"box": each.box.model_dump() if each.box else None}
-        for each in taken.proposals
-    ]
+    terms = [_term(each) for each in taken.proposals]
     pages, notices = len(taken.pages), list(taken.notices)
     return refused | {"signable": True, "pages": pages, "terms": terms, "notices": notices}
+
+
+def _term(proposal: "Proposal") -> dict[str, Any]:
+    from voicecore.statements import BadTermError, check_term
+
+    problem = None
+    try:
+        check_term(proposal.term)
+    except BadTermError as error:
+        problem = str(error)
+    box = proposal.box.model_dump() if proposal.box else None
+    return proposal.term.model_dump(mode="json") | {"box": box, "problem": problem}
 
 
 def _lines(report: dict[str, Any]) -> list[str]:
@@ -63,4 +75,6 @@ def _lines(report: dict[str, Any]) -> list[str]:
         place = f"page {term['box']['page'] + 1}" if term["box"] else "from the file's name"
         about = ", ".join(filter(None, [term["label"], place]))
         lines.append(f"  {term['kind']:<9} {term['text']} ({about})")
+        if term["problem"]:
+            lines.append(f"  {'':<9} {term['problem']}")
     return lines + [f"  Note: {notice}" for notice in report["notices"]]

@@ -41,7 +41,8 @@ def typeset(text, *, columns=90):
     for paragraph in text.splitlines():
         size = 18 if paragraph.startswith("# ") else 11
         first, _, second = paragraph.removeprefix("# ").partition("\t")
-        for line in textwrap.wrap(first, columns * 11 // size) or [""]:
+        width = min(columns, 75) if first.isupper() else columns  # Capitals would run off the page.
+        for line in textwrap.wrap(first, width * 11 // size) or [""]:
             if y < 60:
                 pages, y = [*pages, b""], 730
             pages[-1] += shown(line, 60, y, size) + (shown(second, 240, y) if second else b"")

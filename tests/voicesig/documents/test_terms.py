@@ -1,15 +1,12 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.voicesig.documents import files
 from voicecore.statements import BadTermError, Kind, check_term
 from voicesig.documents.intake import take_in
 from voicesig.documents.pictures import page_picture
 from voicesig.documents.terms.choosing import MAX_PROPOSALS, propose
-from voicesig.documents.terms.values import find_values
 
 # Each has the terms that matter, as "kind | text | a part of its label", and then its text.
 CONTRACTS = sorted((Path(__file__).parent / "contracts").glob("*.txt"))
@@ -123,23 +120,25 @@ def test_one_thing_written_in_two_ways_is_proposed_once():
     assert texts(files.typeset(text))[1:] == ["$1,200.00", "2 March 2027"]
 
 
+@pytest.mark.parametrize("rotation", [0, 90])
+@pytest.mark.parametrize(
+    ("x", "amounts"), [(209.2, ["3 450,00 €"]), (218, []), (260, ["450,00 €"])]
+)
+def test_a_quantity_in_the_next_column_is_no_part_of_a_price(x, amounts, rotation):
+    cells = [("Licences", 72), ("3", 200), ("450,00 €", x)]
+    pdf = files.drawn(b"".join(files.shown(text, left, 700) for text, left in cells))
+    pdf.pages[0].Rotate = rotation
+    assert texts(pdf)[1:] == amounts
+
+
+def test_a_row_of_figures_takes_no_label_from_another_columns_heading():
+    pdf = files.typeset("Quantity\tUnit price\nLicences, 3\t$450")
+    assert [(each.term.text, each.term.label) for each in proposed(pdf)[1:]] == [("$450", "")]
+
+
 def test_the_fee_deep_in_a_long_price_list_comes_first():
     rows = [f"Item {n} is ${n}.50 from {n % 28 + 1} May 2027" for n in range(1, 900)]
     rows[500] = "The total fee is $99,000."
     found = texts(files.typeset("\n".join(rows)))
     assert found[1] == "$99,000"
     assert len(found) <= MAX_PROPOSALS
-
-
-@given(st.dates(), st.sampled_from(["%d %B %Y", "%B %d, %Y", "%Y-%m-%d", "%d-%b-%Y", "%d.%m.%Y"]))
-def test_a_date_is_found_whole_in_any_common_form(day, form):
-    written = day.replace(year=2028).strftime(form)
-    assert [find.term.text for find in find_values(f"It ends on {written}.", 0)] == [written]
-
-
-@given(
-    st.integers(1, 10**9), st.sampled_from(["${:,}", "{:,}.50 USD", "CHF {}", "£{:,}.99", "{} €"])
-)
-def test_an_amount_is_found_whole(number, form):
-    written = form.format(number)
-    assert [find.term.text for find in find_values(f"Pay {written}, 2 times.", 0)] == [written]

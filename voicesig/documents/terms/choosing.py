@@ -113,6 +113,6 @@ def _fits(term: Term) -> bool:
     try:
         check_term(term)
     except BadTermError:
-        # An ambiguous date or amount is still a key term. The sender is asked what it means.
-        return term.kind in (Kind.DATE, Kind.AMOUNT)
+        # An ambiguous value is still a key term. The sender is asked what it means.
+        return term.kind in (Kind.DATE, Kind.AMOUNT, Kind.DURATION)
     return True

@@ -13,6 +13,8 @@ class Cue(NamedTuple):
     vague: bool = False  # Counts only if no other cue does.
 
 
+_OTHER_PAPERS = "agreement|contract|lease|order|letter|proposal|quot\\w+|invoice"
+
 CUES = {
     Kind.AMOUNT: (
         Cue("purchase price", 10, "purchase price|sale price"),
@@ -63,6 +65,7 @@ CUES = {
         Cue("due date", 6.5, "due|payable|paid|pay"),
         Cue("date of birth", 0, "born|birth"),
         Cue("", 0, "version|revised|updated|printed|regulation|directive"),
+        Cue("", 0, f"(?:the|that certain) (?:\\S+ ){{0,5}}(?:{_OTHER_PAPERS}),? dated(?: as of)?"),
         Cue("agreement date", 7, "dated|made|executed|entered into"),
         Cue("deadline", 6, "no later than|on or before|deadline|by(?= *$)", vague=True),
         Cue("date", 5, "date|signed", vague=True),
@@ -96,7 +99,9 @@ CUES = {
         Cue(
             "",
             1,
-            "longer of|cure[ds]?|remed\\w+|breach|liabil\\w+|delet\\w+|dispute\\w*|force majeure",
+            "longer of|cure[ds]?|remed\\w+|breach|liabil\\w+|delet\\w+|dispute\\w*|force majeure"
+            "|(?<!no )(?<!not )more than",
+            "ha(?:s|ve) (?:elapsed|passed)|after (?:mailing|posting|sending)",
         ),
         Cue(
             "term",

@@ -35,7 +35,7 @@ _PLAIN_WORD = rf"(?!{_FORM}){_WORD}"
 
 def _name(space: str) -> str:
     later_words = rf"(?:{space}(?:{_PARTICLE}{space}){{0,2}}{_PLAIN_WORD}){{0,5}}"
-    return rf"(?<![\w’'&-])(?P<name>{_PLAIN_WORD}{later_words}(?:(?: &)?{_ENDING}){{0,2}})"
+    return rf"(?<![\w’'&-])(?P<name>{_PLAIN_WORD}{later_words}(?:(?: &)?{_ENDING}){{0,3}})"
 
 
 NAME, NAME_ON_A_LINE = _name(r"\s+"), _name(" +")

@@ -25,7 +25,7 @@ _CAPTIONED = re.compile(
     rf"(?i:(?:[’']s)? name)?(?P<colon> ?:\s*| +){NAME_ON_A_LINE}(?P<rest>.?)"
 )
 _ADDRESSED = re.compile(rf"(?:\bDear|\bI,|(?i:prepared for|bill to):?)\s+{NAME_ON_A_LINE}")
-_DEFINED = re.compile(rf"{NAME}(?:,\s+(?:an?|of|residing|with)\s[^()]{{0,160}}|,?\s*)(?=\()")
+_DEFINED = re.compile(rf"{NAME}(?:,\s+(?i:an?|of|residing|with)\s[^()]{{0,160}}|,?\s*)(?=\()")
 _ANY_NAME = re.compile(NAME_ON_A_LINE)
 _PREAMBLE_CHARACTERS = 900
 _SHORT_LINE = 40  # Characters. A line this short was ended on purpose, and no name runs on from it.

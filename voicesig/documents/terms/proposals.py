@@ -13,6 +13,16 @@ class Proposal:
 
 
 @dataclass(frozen=True, slots=True)
+class Value:
+    """An amount, a date or a duration, by its place in a page's text."""
+
+    start: int
+    end: int
+    written: str
+    identity: str  # The same for two ways of writing one thing.
+
+
+@dataclass(frozen=True, slots=True)
 class Find:
     """A candidate, by its place in a page's text."""
 
@@ -21,5 +31,5 @@ class Find:
     start: int
     end: int
     weight: float  # Roughly: 10 for what defines the deal, 5 for what matters, 1 for boilerplate.
-    identity: str  # The same for two ways of writing one thing.
+    identity: str
     purpose: str = ""  # The same for two names of one thing, such as a term and a lease period.

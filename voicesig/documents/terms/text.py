@@ -15,6 +15,10 @@ _SPACES = re.compile(" +")
 _BREAK_IN_WORD = "\ufffe"  # PDFium's mark for a hyphen that ends a line.
 _ODD_SPACE = re.compile(r"[^\S\n]|[\x00-\x08\x0e-\x1f_]")
 _LABEL = re.compile(r".*:|[A-Z][^\s.,;]*(?: [^\s.,;]+){0,3}")
+_BESIDE_A_FIGURE = re.compile(
+    r"(?<=\d) (?=[\d€$£]|[A-Z]{3}\b)|(?:(?<=[€$£])|(?<=\b[A-Z]{3})) (?=\d)"
+)
+_WIDEST_SPACE, _NARROWEST_GUTTER = 0.5, 1.5  # In heights of a line.
 _MAX_VALUE_WORDS = 5
 _MAX_LINES_TO_PAIR = 300
 
@@ -44,7 +48,8 @@ class PageText:
                 self._sources += self._kept(start, end)
                 self._sources.append(-1 if position == len(row) else -2)
         source = f"{self._raw} \n".replace(_BREAK_IN_WORD, "-")
-        self.text = _ODD_SPACE.sub(" ", "".join([source[place] for place in self._sources]))
+        text = _ODD_SPACE.sub(" ", "".join([source[place] for place in self._sources]))
+        self.text = _BESIDE_A_FIGURE.sub(self._gap, text)
 
     def box(self, start: int, end: int) -> Box | None:
         """Around all of the characters, on however many lines. None if they are off the page."""
@@ -64,6 +69,21 @@ class PageText:
         pdfium.raw.FPDFText_GetMatrix(self._characters, index, matrix)
         size: float = pdfium.raw.FPDFText_GetFontSize(self._characters, index)
         return abs(size * complex(matrix.c, matrix.d))
+
+    def _gap(self, space: re.Match[str]) -> str:
+        """PDFium gives one space both inside "3 450" and between the cells "3" and "450".
+
+        This keeps the first, makes the second a tab, and an en space if it could be either.
+        """
+        (left, bottom, right, top), after = (
+            self._characters.get_charbox(self._index(self._sources[at]), loose=True)
+            for at in (space.start() - 1, space.end())
+        )
+        gap = max(after[0] - right, left - after[2], after[1] - top, bottom - after[3])
+        line = max(right - left, top - bottom)
+        if gap > _NARROWEST_GUTTER * line:
+            return "\t"
+        return "\N{EN SPACE}" if gap > _WIDEST_SPACE * line else " "
 
     def _rows(self) -> list[list[tuple[int, int]]]:
         """Lines, with each value that was drawn later, as a form's are, put beside its label."""
