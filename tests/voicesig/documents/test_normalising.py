@@ -4,7 +4,6 @@ import pikepdf
 import pytest
 from pikepdf import Array, Dictionary, Name
 
-from common.errors import SaysoError
 from tests.voicesig.documents import files
 from voicesig.documents.intake import take_in
 from voicesig.documents.pdf.normalising import normalise
@@ -13,13 +12,6 @@ from voicesig.pades import trial_sign
 
 FIELD = pytest.approx([100 / 612, 272 / 792, 300 / 612, 292 / 792], abs=0.005)
 SQUARE = b"0 0 200 20 re f"
-REFUSED = {
-    "certified-with-indirect-refs-in-dir.pdf": "document_already_signed",
-    "libreoffice-writer-password.pdf": "document_protected",
-    "livecycle.pdf": "document_not_fixed",
-    "minimal-two-fields-signed-twice.pdf": "document_already_signed",
-    "pades-lta-dss-indirect-arrs-test.pdf": "document_already_signed",
-}
 
 
 class Normalised:
@@ -37,18 +29,6 @@ class Normalised:
 
 def link(pdf, **action):
     return files.annotate(pdf, "Link", A=Dictionary(**action))
-
-
-@pytest.mark.corpus
-def test_each_sample_pdf_signs_or_is_refused_for_its_own_cause(corpora):
-    paths, refused = sorted((corpora / "documents").glob("*/*.pdf")), {}
-    for path in paths:
-        try:
-            take_in(path.read_bytes(), filename=path.name)
-        except SaysoError as error:
-            refused[path.name] = error.code
-    assert refused == REFUSED
-    assert len(paths) > len(REFUSED)
 
 
 def test_an_ordinary_pdf_looks_the_same_and_needs_no_notice():

@@ -5,7 +5,7 @@ import pikepdf
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pikepdf import Dictionary, Name
+from pikepdf import Dictionary, Name, StreamDecodeLevel
 
 from common.errors import SaysoError
 from tests.voicesig.documents import files
@@ -64,6 +64,38 @@ def test_a_page_that_cannot_be_unpacked_is_named():
     assert "Page 2 of the PDF is damaged" in refusal(files.saved(pdf, compress_streams=False))
 
 
+@pytest.mark.parametrize("depth", [0, 2])
+def test_a_page_tree_that_holds_itself_is_refused_as_damaged_before_any_limit_is_reached(depth):
+    pdf = files.plain()
+    branch = root = pdf.Root.Pages
+    for _ in range(depth):
+        branch.Kids.append(pdf.make_indirect(Dictionary(Type=Name.Pages, Parent=branch, Kids=[])))
+        branch = branch.Kids[-1]
+    branch.Kids.append(root)
+    assert refusal(files.saved(pdf)).startswith("document_damaged: The PDF is damaged")
+
+
+def test_a_pdf_whose_line_ends_were_converted_is_refused_but_a_wrong_length_is_forgiven():
+    pdf = files.drawn(b"")
+    stored = zlib.compress(files.shown("The fee is", 72, 700) + files.shown("$75", 72, 680), 0)
+    pdf.pages[0].Contents.write(stored, filter=Name.FlateDecode)
+    data = files.saved(pdf, compress_streams=False, stream_decode_level=StreamDecodeLevel.none)
+    assert "garbled" in refusal(data.replace(b"\n", b"\r\n"))
+
+    misstated = data.replace(b"/Length %d" % len(stored), b"/Length %d" % (len(stored) - 9))
+    assert misstated != data
+    assert files.text_of(normalise(misstated)[0]) == "The fee is $75"
+
+
+def test_a_garbled_picture_gets_a_notice():
+    pdf = files.plain()
+    image = pdf.make_stream(b"not deflated", Subtype=Name.Image, Filter=Name.FlateDecode)
+    pdf.pages[0].Resources.XObject = Dictionary(Im=image)
+    data = files.saved(pdf, compress_streams=False, stream_decode_level=StreamDecodeLevel.none)
+    _, _, notices = normalise(data.replace(b"not deflated", b"not deflated at all"))
+    assert notices == ["A picture in the PDF is damaged. Check the pages."]
+
+
 def test_too_many_pages_are_refused():
     assert "has 1,001 pages" in refusal(files.drawn(*[b""] * (MAX_PAGES + 1)))
 
@@ -112,6 +144,7 @@ def test_an_owner_password_stops_signing_only_if_it_forbids_it():
     assert "restrictions were removed" in taken.notices[0]
 
 
+@pytest.mark.filterwarnings("ignore:This document has 1 form widget")
 @pytest.mark.parametrize("unlisted_by", ["nothing", "the form", "the page"])
 def test_someones_signature_is_never_destroyed(unlisted_by):
     pdf = files.plain()

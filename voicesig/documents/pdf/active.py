@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from pikepdf import Dictionary, Name, Object, Pdf, Stream, String
 
@@ -78,7 +79,7 @@ def _entries(value: object) -> list[tuple[str, Object]]:
     return list(value.items()) if isinstance(value, Dictionary | Stream) else []
 
 
-def _is_action(value: object) -> bool:
+def _is_action(value: object) -> TypeGuard[Object]:
     return isinstance(value, Dictionary | Stream) and ("/S" in value or "/JS" in value)
 
 

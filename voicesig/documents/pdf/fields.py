@@ -8,7 +8,7 @@ from pikepdf import Dictionary, Name, Pdf, Stream, String
 
 from voicesig.documents.pdf.appearances import appearance, draw, shown_texts
 from voicesig.documents.pdf.lettering import write_values
-from voicesig.documents.pdf.objects import dictionary, inherited, items, number, remove
+from voicesig.documents.pdf.objects import dictionary, inherited, is_true, items, number, remove
 
 _PASSWORD = 1 << 13
 _PUSH_BUTTON = 1 << 16
@@ -16,7 +16,7 @@ _DROP_DOWN = 1 << 17
 
 
 def show_values(pdf: Pdf, widgets: Sequence[Dictionary]) -> None:
-    outdated = dictionary(pdf.Root.get("/AcroForm")).get("/NeedAppearances") is True
+    outdated = is_true(dictionary(pdf.Root.get("/AcroForm")).get("/NeedAppearances"))
     for widget in widgets:
         _show_tick(widget)
     texts = [widget for widget in widgets if _is_text(widget)]

@@ -16,12 +16,12 @@ from voicesig.documents.pdf.refusals import require_content_on_pages, require_un
 
 def normalise(data: bytes) -> tuple[bytes, tuple[PageSize, ...], list[str]]:
     """Return the PDF rewritten as one revision, its pages, and notices of what changed."""
-    with opened(data) as pdf:
+    with opened(data) as (pdf, notices):
         require_unsigned(pdf)
         require_content_on_pages(pdf)
         sizes = settle_pages(pdf)
         settle_metadata(pdf)
-        notices = [*flatten(pdf), *remove_active_content(pdf), *lock_layers(pdf)]
+        notices += [*flatten(pdf), *remove_active_content(pdf), *lock_layers(pdf)]
         if pdf.is_encrypted:
             notices.append("The PDF allows signing. Its other restrictions were removed.")
         return _saved(pdf), sizes, notices

@@ -26,6 +26,10 @@ def number(value: object, default: float = 0) -> float:
     return float(value) if isinstance(value, int | float | Decimal) else default
 
 
+def is_true(value: object) -> bool:
+    return value is True
+
+
 def rectangle(value: object) -> tuple[float, float, float, float] | None:
     """Left, bottom, right and top, whichever two corners were given."""
     if len(corners := items(value)) != 4:

@@ -1,6 +1,7 @@
 """Opens a PDF, unless it is locked, cut short or a bomb."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -25,20 +26,26 @@ from voicesig.documents.pdf.objects import items, number
 
 _AGAIN = "Export or download it again."
 _OBJECT = re.compile(rb"\d\s+obj\b")
+_WRONG_LENGTH = re.compile(r"\(object (\d+) (\d+), offset \d+\): recovered stream length")
 
 
 @contextmanager
-def opened(data: bytes) -> Iterator[Pdf]:
+def opened(data: bytes) -> Iterator[tuple[Pdf, list[str]]]:
+    """Yield the PDF, and notices of damage that does not stop signing."""
     _require_whole(data)
     cap = MAX_PART_BYTES
     before = set_qpdf_limits(flate_max_memory=cap, run_length_max_memory=cap, png_max_memory=cap)
     try:
         with pikepdf.open(BytesIO(data)) as pdf:
-            _require_pages(pdf)
+            count, warnings = len(pdf.pages), pdf.get_warnings()
+            _require_pages(count, warnings)
             _require_leave_to_sign(pdf)
             _require_bounded_streams(pdf)
             _require_readable_pages(pdf)
-            yield pdf
+            garbled = list(_garbled_streams(pdf, [*warnings, *pdf.get_warnings()]))
+            if any(stream.get("/Subtype") != Name.Image for stream in garbled):
+                raise DamagedDocumentError(f"The PDF is damaged: parts of it are garbled. {_AGAIN}")
+            yield pdf, ["A picture in the PDF is damaged. Check the pages."] if garbled else []
     except pikepdf.PasswordError as error:
         raise ProtectedDocumentError(
             "The PDF is protected by a password. Save a copy without one, and upload that."
@@ -60,13 +67,12 @@ def _require_whole(data: bytes) -> None:
         raise DamagedDocumentError(f"The PDF is cut short: its end is missing. {_AGAIN}")
 
 
-def _require_pages(pdf: Pdf) -> None:
-    count = len(pdf.pages)
+def _require_pages(count: int, warnings: list[str]) -> None:
     if count > MAX_PAGES:
         raise DocumentTooLargeError(
             f"The document has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it."
         )
-    if any("Pages tree includes non-dictionary" in line for line in pdf.get_warnings()):
+    if any("Pages tree includes non-dictionary" in line for line in warnings):
         raise DamagedDocumentError(f"The PDF is damaged: some of its pages are missing. {_AGAIN}")
     if count == 0:
         raise DamagedDocumentError(f"The PDF has no pages. {_AGAIN}")
@@ -122,3 +128,26 @@ def _require_readable_pages(pdf: Pdf) -> None:
                 raise DamagedDocumentError(
                     f"Page {page_number} of the PDF is damaged. {_AGAIN}"
                 ) from error
+
+
+def _garbled_streams(pdf: Pdf, warnings: list[str]) -> Iterator[Stream]:
+    """Sloppy programs write a wrong length or a wrong checksum, and qpdf forgives each.
+
+    Both together mean that bytes were changed, and a page would show garbled or in part.
+    """
+    for found in filter(None, map(_WRONG_LENGTH.search, warnings)):
+        stream = pdf.get_object(int(found[1]), int(found[2]))
+        if not isinstance(stream, Stream):
+            continue
+        filters = stream.get("/Filter")
+        if (items(filters) or [filters])[0] == Name.FlateDecode and not _inflates(stream):
+            yield stream
+
+
+def _inflates(stream: Stream) -> bool:
+    inflater = zlib.decompressobj()
+    try:
+        size = len(inflater.decompress(stream.read_raw_bytes(), MAX_PART_BYTES))
+    except zlib.error:
+        return False
+    return inflater.eof or size == MAX_PART_BYTES

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pikepdf import Dictionary, Name, Pdf
 
 from voicesig.documents.errors import AlreadySignedError, UnfixableContentError
-from voicesig.documents.pdf.objects import dictionaries, dictionary, inherited
+from voicesig.documents.pdf.objects import dictionaries, dictionary, inherited, is_true
 
 _INSTEAD = (
     "Upload the version from before that, or print it to a new PDF and keep this file as the "
@@ -16,7 +16,8 @@ _INSTEAD = (
 def require_unsigned(pdf: Pdf) -> None:
     if "/DocMDP" in dictionary(pdf.Root.get("/Perms")):
         raise AlreadySignedError(
-            f"The PDF is certified by its author, and Sayso would break the certification. {_INSTEAD}"
+            "The PDF is certified by its author, and Sayso would break the certification. "
+            f"{_INSTEAD}"
         )
     values = [dictionary(inherited(field, "/V")) for field in _fields(pdf)]
     if signatures := [value for value in values if "/ByteRange" in value or "/Contents" in value]:
@@ -27,7 +28,7 @@ def require_unsigned(pdf: Pdf) -> None:
 
 def require_content_on_pages(pdf: Pdf) -> None:
     form = dictionary(pdf.Root.get("/AcroForm"))
-    if pdf.Root.get("/NeedsRendering") is True or ("/XFA" in form and not list(_fields(pdf))):
+    if is_true(pdf.Root.get("/NeedsRendering")) or ("/XFA" in form and not list(_fields(pdf))):
         raise UnfixableContentError(
             "The PDF is a dynamic XFA form: its pages exist only while Adobe Reader draws them. "
             "Fill it in there, print it to a new PDF, and upload that."
