@@ -93,6 +93,10 @@ def _judge(path: Path, roots: list["x509.Certificate"], key: bytes | None) -> "R
 
     try:
         data = _read(path, checks.MAX_BYTES)
+    except IsADirectoryError:
+        return Report().adding(
+            indeterminate("This is a folder. If it is an unpacked bundle, pack it as a ZIP again.")
+        )
     except OSError as error:
         return Report().adding(indeterminate(f"This file cannot be read: {error.strerror}."))
     return checks.verify(data, roots=roots, now=datetime.now(UTC), key=key, models=models_folder())

@@ -111,7 +111,8 @@ class Report(_Judged):
 
     @property
     def status(self) -> Status:
-        return worst(part.status for part in [*self.remarks, *self.signatures])
+        parts: list[Remark | Signature] = [*self.remarks, *self.signatures]
+        return worst(part.status for part in parts)
 
 
 def worst(statuses: Iterable[Status]) -> Status:

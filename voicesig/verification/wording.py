@@ -51,8 +51,10 @@ def summary(report: Report) -> str:
             "This is a genuine audit certificate. It is not the signed document: check that too, "
             "and compare the fingerprints."
         )
-    genuine = "The signature is genuine" if count == 1 else f"All {count} signatures are genuine"
-    return f"{genuine}, and the document has not been changed since signing."
+    subject = {1: "The signature is", 2: "Both signatures are"}.get(
+        count, f"All {count} signatures are"
+    )
+    return f"{subject} genuine, and the document has not been changed since signing."
 
 
 def warnings(report: Report) -> list[str]:

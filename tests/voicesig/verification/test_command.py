@@ -38,6 +38,10 @@ def test_the_exit_code_is_that_of_the_worst_file_and_each_gets_a_line(files, cod
     ]
 
 
+def test_an_unpacked_bundle_is_to_be_packed_again():
+    assert "pack it as a ZIP" in run(".", "--trust", "root.pem").stdout
+
+
 def test_json_tells_of_each_signature():
     ada, ben = json.loads(run("good.zip", "--trust", "root.pem", "--json").stdout)["signatures"]
     assert (ada["signer"]["name"], ada["method"]) == ("Ada Lovelace", "voice")
