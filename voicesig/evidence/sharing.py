@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import chain, islice
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from bca.log import records
 from bca.log.format import RecordType
@@ -13,6 +13,7 @@ from bca.protocol.evidence import MAX_HOLDERS, check_recipient, recipient_for
 from common.errors import SaysoError
 from idp.accounts.models import Person
 from voicesig.evidence import store
+from voicesig.evidence.audience import party_keys, visitors_keys
 from voicesig.keys.models import SignerKey
 from voicesig.keys.registry import usable_keys
 from voicesig.requests.access import visible_to
@@ -41,23 +42,17 @@ def recorded_signatures() -> QuerySet[Signature]:
     return done.select_related("party__request").defer("prepared").order_by("timestamped_at")
 
 
-def party_keys(request: SigningRequest) -> QuerySet[SignerKey]:
-    """The keys of the sender, and of each party who has opened the request."""
-    opened_by = request.parties.exclude(person=None).values("person")
-    return usable_keys().filter(Q(person=request.sender_id) | Q(person__in=opened_by))
-
-
 def kids_of(signature: Signature) -> set[str]:
     return {entry["header"]["kid"] for entry in signature.recipients}
 
 
 def holders(signature: Signature) -> set[Person]:
-    keys = party_keys(signature.party.request).filter(kid__in=kids_of(signature))
+    keys = visitors_keys(signature.party.request).filter(kid__in=kids_of(signature))
     return {key.person for key in keys.select_related("person")}
 
 
 def awaited_shares(signature: Signature) -> list[Share]:
-    keys = party_keys(signature.party.request).exclude(kid__in=kids_of(signature))
+    keys = visitors_keys(signature.party.request).exclude(kid__in=kids_of(signature))
     return [Share(signature, key) for key in keys.select_related("person")]
 
 

@@ -8,6 +8,7 @@ from django.dispatch import receiver
 from bca.protocol.evidence import Jwe
 from idp.accounts.models import Person
 from idp.voice.signals import voice_erased
+from voicesig.evidence.audience import entitled_kids
 from voicesig.requests import files
 from voicesig.signing.models import Signature
 
@@ -20,11 +21,18 @@ def keep(signature: Signature, evidence: Jwe, model: Jwe) -> None:
 
 def evidence_of(signature: Signature) -> Jwe | None:
     jwe = _find(signature, "evidence")
-    return jwe and {**jwe, "recipients": signature.recipients}
+    return jwe and _for_the_entitled(signature, jwe, signature.recipients)
 
 
 def model_of(signature: Signature) -> Jwe | None:
-    return _find(signature, "model")
+    jwe = _find(signature, "model")
+    return jwe and _for_the_entitled(signature, jwe, jwe["recipients"])
+
+
+def _for_the_entitled(signature: Signature, jwe: Jwe, recipients: list[dict[str, Any]]) -> Jwe:
+    """Leave out keys that have been retired since, or whose owner is no longer a party."""
+    kids = entitled_kids(signature.party.request)
+    return {**jwe, "recipients": [each for each in recipients if each["header"]["kid"] in kids]}
 
 
 def discard(signature: Signature) -> None:

@@ -27,7 +27,7 @@ class WrappedKey(models.Model):
     """The private halves, encrypted by the browser under one passkey's PRF output."""
 
     key = models.ForeignKey(SignerKey, on_delete=models.CASCADE, related_name="wraps")
-    passkey = models.ForeignKey(Authenticator, on_delete=models.CASCADE, related_name="+")
+    passkey = models.ForeignKey(Authenticator, on_delete=models.CASCADE, related_name="wraps")
     wrapped = models.TextField()
 
     class Meta:

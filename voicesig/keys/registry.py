@@ -5,7 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.utils import timezone
 from joserfc import jws
 from joserfc.errors import JoseError
 from joserfc.jwk import ECKey
@@ -44,10 +47,7 @@ class NewKey:
 
 
 def usable_keys() -> QuerySet[SignerKey]:
-    """A key goes with the last passkey that opens it."""
-    has_wrap = Exists(WrappedKey.objects.filter(key=OuterRef("pk")))
-    reachable = Q(protection=KeyProtection.DEVICE) | has_wrap
-    return SignerKey.objects.filter(reachable, retired_at=None).order_by("-created_at")
+    return SignerKey.objects.filter(retired_at=None).order_by("-created_at")
 
 
 def own_key(person: Person, wanted: str) -> SignerKey:
@@ -61,16 +61,11 @@ def possession_claim(person: Person) -> str:
     return f"sayso-signer-key:{person.alias('signer keys')}"
 
 
-def may_add_key(sign_in: SignIn, *, now: datetime) -> bool:
-    """A first key opens nothing that is already sealed to another, so it needs no fresh sign-in."""
-    return is_fresh(sign_in, now=now) or not sign_in.person.signer_keys.exists()
-
-
 @transaction.atomic
 def register_key(sign_in: SignIn, new: NewKey, *, now: datetime) -> SignerKey:
     person = sign_in.person
     lock_history(person)
-    if not may_add_key(sign_in, now=now):
+    if not is_fresh(sign_in, now=now):
         raise ConfirmFirstError("Confirm that it is you before you add a key.")
     if usable_keys().filter(person=person).count() >= MAX_KEYS:
         raise BadKeyError(f"You have {MAX_KEYS} keys. Retire one under Documents, Your keys.")
@@ -103,11 +98,17 @@ def add_wrap(
 
 @transaction.atomic
 def retire_key(key: SignerKey, *, now: datetime) -> None:
-    """It signs nothing more, and nothing more is sealed to it. Its signatures stand."""
+    """It signs nothing more, and opens nothing handed out from now on. Its signatures stand."""
     key.retired_at = now
     key.save(update_fields=["retired_at"])
     key.wraps.all().delete()
     revoke_certificates(key.certificates.all(), now=now)
+
+
+@receiver(post_delete, sender=WrappedKey)
+def _retire_with_the_last_passkey(instance: WrappedKey, **_: Any) -> None:
+    if key := usable_keys().filter(pk=instance.key_id, wraps=None).first():
+        retire_key(key, now=timezone.now())
 
 
 def _bare(jwk: dict[str, Any]) -> dict[str, Any]:

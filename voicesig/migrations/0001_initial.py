@@ -342,7 +342,7 @@ class Migration(migrations.Migration):
                     "passkey",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
+                        related_name="wraps",
                         to="mfa.authenticator",
                     ),
                 ),

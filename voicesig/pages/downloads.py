@@ -67,5 +67,5 @@ def bundle(request: HttpRequest, request_id: UUID) -> HttpResponse:
 
 
 def _download(document: SigningRequest, content: bytes, ending: str, kind: str) -> HttpResponse:
-    disposition = content_disposition_header(True, results.file_name(document, ending))
+    disposition = content_disposition_header(True, files.download_name(document, ending))
     return HttpResponse(content, content_type=kind, headers={"Content-Disposition": disposition})

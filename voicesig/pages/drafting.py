@@ -13,12 +13,13 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from common.errors import SaysoError
-from idp.accounts.guards import require_sign_in
+from idp.accounts.guards import require_fresh_sign_in, require_sign_in
 from voicesig.documents.geometry import Box
 from voicesig.pages.forms import OptionsForm, PartyRows, TermRows, as_posted
 from voicesig.pages.inputs import parsed
 from voicesig.pages.keys import keyring
 from voicesig.requests import access, drafts
+from voicesig.requests.errors import WrongStateError
 from voicesig.requests.models import SigningRequest
 from voicesig.requests.sending import send
 from voicesig.requests.states import Status
@@ -81,9 +82,15 @@ def terms(request: HttpRequest, request_id: UUID) -> HttpResponse:
 def review(request: HttpRequest, request_id: UUID) -> HttpResponse:
     if (draft := _own(request, request_id)).status != Status.DRAFT:
         return redirect(draft)
-    context: dict[str, Any] = {"document": draft, "keyring": keyring(request), "least": MIN_BOX_PT}
+    keys, shown = keyring(request), drafts.fingerprint(draft)
+    if request.method == "GET" and not (keys["keys"] or keys["passkeys"]):
+        require_fresh_sign_in(request)  # Sending makes the sender's first key.
+    context: dict[str, Any] = {"document": draft, "keyring": keys, "shown": shown}
+    context["least"] = MIN_BOX_PT
     try:
         if request.method == "POST":
+            if request.POST.get("shown") != shown:
+                raise WrongStateError("This draft has changed in another tab. Check it again.")
             typed = {each.id: request.POST.get(f"box-{each.id}") for each in draft.signers}
             drafts.place_boxes(draft, {pk: parsed(Box, box) for pk, box in typed.items() if box})
         context["statements"] = _statements(draft)

@@ -7,6 +7,7 @@ from voicesig.documents.geometry import Box
 from voicesig.pages.inputs import parsed
 from voicesig.requests import drafts
 from voicesig.requests.models import KeyTerm, Party
+from voicesig.requests.typed import MAX_MESSAGE
 
 _KINDS = [(kind.value, "Other" if kind == Kind.TEXT else kind.value.title()) for kind in Kind]
 
@@ -43,9 +44,8 @@ class OptionsForm(forms.Form):
     )
     message = forms.CharField(
         label="Message to the signers",
-        max_length=drafts.MAX_MESSAGE,
         required=False,
-        widget=forms.Textarea({"rows": 3}),
+        widget=forms.Textarea({"rows": 3, "maxlength": MAX_MESSAGE}),
     )
     expires_in_days = forms.IntegerField(
         label="Days until it expires", min_value=1, max_value=drafts.MAX_DAYS

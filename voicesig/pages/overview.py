@@ -36,7 +36,7 @@ def page(request: HttpRequest, request_id: UUID) -> HttpResponse:
         "document": document,
         "own": own,
         "is_sender": is_sender,
-        "can_change": is_sender and document.status == Status.OPEN,
+        "can_correct": is_sender and document.status in (Status.OPEN, Status.COMPLETED),
         "can_void": is_sender and (document.status == Status.OPEN or stuck),
         "awaits_timestamp": not document.closed_at and awaiting_timestamp(document),
         "recorded": set(recorded.values_list("party", flat=True)),

@@ -3,9 +3,9 @@
 import base64
 from datetime import datetime, timedelta
 from typing import Annotated
+from urllib.parse import urlencode, urlsplit
 from uuid import UUID
 
-import httpx
 from allauth.account.adapter import get_adapter
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -61,10 +61,13 @@ def page(request: HttpRequest, request_id: UUID) -> HttpResponse:
     signature = None if "again" in request.GET else assent.under_way(party, sign_in, now=now)
     if signature and (stage := assent.stage_of(signature, sign_in, now=now)) != Stage.SPEAK:
         factor = assent.confirming_factor(signature, sign_in)
+        counting = Passkeys.of(sign_in, now=now).counting
+        passkeys = sign_in.passkey_ids if signature.by_voice else counting
         context |= {
             "signature": signature,
             "statement": signature.statement and Statement.from_json(signature.statement).display,
             "factor": factor if stage == Stage.CONFIRM else "",
+            "confirming_passkeys": sorted(passkeys),
             "confirm_url": ask_for(factor, then=party.signing_path, only=True).url,
         }
         return render(request, "voicesig/confirm.html", context)
@@ -117,7 +120,8 @@ def submit(request: HttpRequest, request_id: UUID) -> JsonResponse:
 @login_required
 def decline(request: HttpRequest, request_id: UUID) -> HttpResponse:
     party, _, now = _signer(request, request_id)
-    changes.decline(party, request.POST.get("reason", ""), now=now)
+    if not party.declined_at:
+        changes.decline(party, request.POST.get("reason", ""), now=now)
     return redirect(_leave(request, party, "declined", "You have declined, and everyone is told."))
 
 
@@ -125,6 +129,7 @@ def _leave(request: HttpRequest, party: Party, event: str, message: str) -> str:
     document = party.request
     if document.return_url:
         query = {"request": str(document.id), "party": str(party.id), "event": event}
-        return str(httpx.URL(document.return_url).copy_merge_params(query))
+        url = urlsplit(document.return_url)  # Its own query may be signed, so it stays as it is.
+        return url._replace(query="&".join(filter(None, [url.query, urlencode(query)]))).geturl()
     messages.success(request, message)
     return document.get_absolute_url()

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from voicesig.requests import events, mail
-from voicesig.requests.drafts import MAX_MESSAGE, unused_address
+from voicesig.requests import events, mail, typed
+from voicesig.requests.drafts import unused_address
 from voicesig.requests.errors import BadDraftError, TooOftenError, WrongStateError
 from voicesig.requests.models import Event, Party, SigningRequest
 from voicesig.requests.sending import ask
@@ -28,7 +28,9 @@ def remind(signer: Party, *, now: datetime) -> None:
 def correct_address(party: Party, email: str, *, now: datetime) -> None:
     """Send a party's part to another address. Whoever had the old one loses their access."""
     request = party.request
-    lock_open(request, now=now)
+    lock(request)
+    if request.status != Status.COMPLETED:  # A copy's typing error may show only then.
+        lock_open(request, now=now)
     party.refresh_from_db()
     if party.signed_at:
         raise WrongStateError(f"{party.name} has already signed.")
@@ -38,7 +40,9 @@ def correct_address(party: Party, email: str, *, now: datetime) -> None:
     party.email, party.person, party.viewed_at = unused_address(request, email), None, None
     party.save()
     events.record(request, Event.Kind.CORRECTED, party, detail=detail, now=now)
-    if party.invited_at:
+    if request.status == Status.COMPLETED:
+        mail.tell_completed(request, only=party)
+    elif party.invited_at:
         ask(party, Event.Kind.INVITED, now=now)
 
 
@@ -74,9 +78,9 @@ def expire_overdue(now: datetime) -> None:
 
 
 def _required(reason: str) -> str:
-    if not 0 < len(reason.strip()) <= MAX_MESSAGE:
-        raise BadDraftError(f"Give a reason, of {MAX_MESSAGE} characters at most.")
-    return reason.strip()
+    if not (reason := typed.message(reason)):
+        raise BadDraftError("Give a reason.")
+    return reason
 
 
 def _close(

@@ -1,21 +1,23 @@
 """Making and editing a draft. Pages and the API share these rules."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
 import httpx
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import URLValidator, validate_email
+from django.core.validators import URLValidator
 from django.db import transaction
 
 from idp.accounts.models import Person
 from voicecore.statements import Kind, Statement, Term, check_term, compose
 from voicesig.documents.geometry import Box
 from voicesig.documents.intake import Document, take_in
-from voicesig.requests import files
+from voicesig.requests import files, typed
 from voicesig.requests.errors import BadDraftError, TooOftenError
 from voicesig.requests.models import KeyTerm, Party, SigningRequest
 from voicesig.requests.proposals import choose_terms
@@ -24,7 +26,6 @@ from voicesig.requests.states import Status, lock
 MAX_PARTIES = 20
 MAX_TERMS = 30
 MAX_DAYS = 365
-MAX_MESSAGE = 2000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -92,7 +93,7 @@ def _assign_terms(request: SigningRequest, terms: Sequence[KeyTerm]) -> None:
     titles = [each.term.text for each in terms if each.read_aloud and each.term.kind == Kind.TITLE]
     if len(titles) != 1:
         raise BadDraftError("The key terms must have exactly one title, which is read aloud.")
-    request.title = one_line(titles[0])[:200]
+    request.title = typed.one_line(titles[0])[:200]
     request.terms = [each.model_dump(mode="json") for each in terms]
 
 
@@ -104,7 +105,7 @@ def set_parties(request: SigningRequest, recipients: Sequence[Recipient]) -> Non
         raise BadDraftError(f"A document may go to {MAX_PARTIES} people at most.")
     request.parties.all().delete()
     for position, recipient in enumerate(recipients):
-        if not 0 < len(name := one_line(recipient.name)) <= 150:
+        if not 0 < len(name := typed.one_line(recipient.name)) <= 150:
             raise BadDraftError("Everyone needs a name, of 150 characters at most.")
         request.parties.create(
             id=recipient.id,
@@ -138,12 +139,11 @@ def set_options(request: SigningRequest, options: Options) -> None:
         1 <= options.expires_in_days <= MAX_DAYS and 0 <= options.remind_every_days <= MAX_DAYS
     ):
         raise BadDraftError(f"Expiry and reminders may be {MAX_DAYS} days away at most.")
-    if len(options.message) > MAX_MESSAGE:
-        raise BadDraftError(f"The message may have {MAX_MESSAGE} characters at most.")
+    options = replace(options, message=typed.message(options.message))
     if options.return_url:
         try:
             URLValidator(["https", "http"])(options.return_url)
-            httpx.URL(options.return_url)  # It adds the outcome to the query, and is stricter.
+            httpx.URL(options.return_url)  # It refuses control characters too.
         except (ValidationError, httpx.InvalidURL):
             raise BadDraftError("The return URL must be a whole http or https address.") from None
     for name, value in asdict(options).items():
@@ -172,16 +172,15 @@ def statement_for(request: SigningRequest, signer_name: str) -> Statement:
     return compose(signer_name, spoken)
 
 
-def unused_address(request: SigningRequest, typed: str) -> str:
-    address = typed.strip().lower()
-    try:
-        validate_email(address)
-    except ValidationError:
-        raise BadDraftError(f"“{typed}” is not an e-mail address.") from None
+def fingerprint(request: SigningRequest) -> str:
+    """Changes whenever the draft's people, terms or options do."""
+    people = list(request.parties.values_list("name", "email", "role"))
+    content = json.dumps([people, request.terms, asdict(options_of(request))])
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+def unused_address(request: SigningRequest, text: str) -> str:
+    address = typed.address(text)
     if request.parties.filter(email=address).exists():
         raise BadDraftError(f"{address} is already on this document. Each address counts once.")
     return address
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())

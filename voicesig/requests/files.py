@@ -1,5 +1,7 @@
 """A request's files. They are rows, so that they commit together with the state they belong to."""
 
+from django.utils.text import slugify
+
 from voicesig.requests.models import SigningRequest
 
 DOCUMENT = "document"  # The upload while it is a draft, and from then on the original.
@@ -39,6 +41,10 @@ def append_revision(request: SigningRequest, *, before: bytes, after: bytes) -> 
     request.revisions += 1
     request.files.create(name=_revision(request.revisions), content=after[len(before) :])
     request.save(update_fields=["revisions"])
+
+
+def download_name(request: SigningRequest, ending: str) -> str:
+    return f"{slugify(request.title, allow_unicode=True)[:60] or 'document'}-{ending}"
 
 
 def _revision(number: int) -> str:

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
+from voicesig.requests import files
 from voicesig.requests.models import Event, Party, SigningRequest
 
 _MOST_ATTACHED = 7 * 2**20  # Encoded, this stays under the 10 MB that many mail servers take.
@@ -30,10 +31,15 @@ def tell_closed(request: SigningRequest, declined_by: Party | None) -> None:
     _send(request, _everyone(request), subject, "closed", declined_by=declined_by)
 
 
-def tell_completed(request: SigningRequest, pdfs: Mapping[str, bytes]) -> None:
+def tell_completed(request: SigningRequest, *, only: Party | None = None) -> None:
+    pdfs = {
+        files.download_name(request, "signed.pdf"): files.current_pdf(request),
+        files.download_name(request, "audit.pdf"): files.get(request, files.AUDIT_CERTIFICATE),
+    }
     fits = sum(map(len, pdfs.values())) <= _MOST_ATTACHED
     subject = f"Completed: “{request.title}”"
-    _send(request, _everyone(request), subject, "completed", pdfs=pdfs if fits else {})
+    addresses = [only.email] if only else _everyone(request)
+    _send(request, addresses, subject, "completed", pdfs=pdfs if fits else {})
 
 
 def tell_stalled(request: SigningRequest, administrators: Iterable[str]) -> None:

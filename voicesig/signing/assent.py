@@ -120,6 +120,7 @@ def drop(signatures: QuerySet[Signature]) -> None:
         store.discard(signature)
         if step := signature.step_id:
             VoiceStep.objects.filter(pk=step).update(expires_at=signature.consented_at)
+        Party.objects.filter(pk=signature.party_id).update(signed_at=None)
         signature.delete()
 
 

@@ -25,7 +25,6 @@ from voicesig.requests.states import Status, lock
 from voicesig.signing.assent import drop
 from voicesig.signing.audit import draw_audit_certificate
 from voicesig.signing.models import Signature
-from voicesig.signing.results import file_name
 from voicesig.trust import current_trust
 
 STALLED_AFTER = timedelta(minutes=15)
@@ -136,8 +135,7 @@ def _finish(request: SigningRequest) -> None:
         body = {"original_sha256": request.original_sha256, "final_sha256": digest}
         records.append(RecordType.DOCUMENT_COMPLETED, body, now=now)
         events.record(request, Event.Kind.COMPLETED, now=now)
-        pdfs = {file_name(request, "signed.pdf"): final, file_name(request, "audit.pdf"): audit}
-        mail.tell_completed(request, pdfs)
+        mail.tell_completed(request)
 
 
 def report_stalled(now: datetime) -> None:

@@ -2,8 +2,6 @@
 
 from datetime import datetime
 
-from django.utils.text import slugify
-
 from voicesig.evidence import store
 from voicesig.evidence.sharing import recorded_signatures
 from voicesig.requests import files
@@ -44,7 +42,3 @@ def bundle(request: SigningRequest, *, now: datetime) -> bytes:
         chain=trust.chain,
         crls=trust.crls,
     )
-
-
-def file_name(request: SigningRequest, ending: str) -> str:
-    return f"{slugify(request.title, allow_unicode=True)[:60] or 'document'}-{ending}"

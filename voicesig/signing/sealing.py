@@ -16,8 +16,8 @@ from idp.voice.sealing import Seal
 from idp.voice.steps import StepGoneError
 from voicecore.statements import Statement, StatementSource
 from voicesig.evidence import store
+from voicesig.evidence.audience import party_keys
 from voicesig.evidence.dispute import dispute_jwk
-from voicesig.evidence.sharing import party_keys
 from voicesig.keys.certificates import certificate_for
 from voicesig.keys.registry import usable_keys
 from voicesig.requests.states import lock, lock_awaited

@@ -5,6 +5,7 @@ from sayso.mail.mailbox import text_of
 from sayso.tour.contract import contract_pdf
 from tests.support.signing import ADA, BEN, SAM, Participant, mail_to, new_draft, sent
 from voicesig.documents.intake import MAX_BYTES
+from voicesig.requests import drafts
 from voicesig.requests.models import SigningRequest
 
 pytestmark = pytest.mark.usefixtures("instance")
@@ -98,3 +99,15 @@ def test_a_corrected_version_starts_with_the_same_people(sam):
 
     sam.visitor.press("Delete this draft")
     assert SigningRequest.objects.get().status == "open"
+
+
+def test_a_draft_that_changed_behind_the_last_page_is_not_sent(sam):
+    draft = new_draft(ADA)
+    sam.open(draft, "review")
+    drafts.set_parties(draft, [drafts.Recipient(name="Ben", email=BEN)])
+    sam.visitor.press("Send")
+    assert "changed in another tab" in sam.visitor.text
+    assert BEN in sam.visitor.text
+    assert not mail_to(BEN)
+    sam.visitor.press("Send")
+    assert mail_to(BEN)

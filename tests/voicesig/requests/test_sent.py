@@ -106,12 +106,15 @@ def test_a_sender_reminds_at_most_once_an_hour(wait):
 
 
 def test_a_decline_ends_it_and_tells_everyone_why():
-    request, ada = sent(ADA, BEN, return_url="https://app.example/done?a=1"), Participant(ADA)
+    back = "https://app.example/done?a=1%202&b"
+    request, ada = sent(ADA, BEN, return_url=f"{back}#top"), Participant(ADA)
     ada.open(request)
-    ada.visitor.press("Decline", reason="The fee is wrong.")
-    location = ada.visitor.response.headers["Location"]
-    assert location.startswith(f"https://app.example/done?a=1&request={request.id}")
-    assert location.endswith("event=declined")
+    for _ in range(2):  # A double click.
+        url, typed = f"{request.get_absolute_url()}decline", {"reason": "The fee is wrong."}
+        answer = ada.visitor.http.post(url, data=typed, headers=ada.csrf_header)
+        location = answer.headers["Location"]
+        assert location.startswith(f"{back}&request={request.id}")
+        assert location.endswith("event=declined#top")
     for address in (SAM, BEN):
         assert "The fee is wrong." in text_of(mail_to(address, "Declined")[0])
     ada.open(request)
@@ -147,3 +150,20 @@ def test_a_corrected_address_takes_the_part_from_whoever_had_it():
     assert mail_to(BEN, "asks you to sign")
     right.sign_document(request, by_voice=False)
     assert request.status == "completed"
+
+
+def test_a_copy_that_went_astray_is_sent_again_after_completion():
+    sam, ada, wrong = (
+        Participant(SAM),
+        Participant(ADA, passkey=True),
+        Participant("bem@example.com"),
+    )
+    request = sent(ADA, copies=[wrong.email])
+    ada.sign_document(request, by_voice=False)
+    sam.open(request, "request")
+    sam.visitor.press("Correct", email=BEN)
+    (mail,) = mail_to(BEN, "Completed")
+    assert len(list(mail.iter_attachments())) == 2
+    assert len(mail_to(ADA, "Completed")) == 1
+    assert wrong.open(request, "bundle").status_code == 404
+    assert Participant(BEN).open(request, "bundle").status_code == 200

@@ -1,14 +1,29 @@
+import json
+import zipfile
+from io import BytesIO
+
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 from joserfc.jwk import ECKey
 
 from bca.log.models import Record
-from bca.protocol.evidence import Evidence, WrongKeyError, content_key, decrypt, recipient_for
-from tests.support.signing import ADA, BEN, SAM, Participant, mail_to, sent
-from voicesig.evidence.dispute import dispute_key_file
+from bca.protocol.evidence import (
+    Evidence,
+    WrongKeyError,
+    content_key,
+    decrypt,
+    key_id,
+    recipient_for,
+)
+from tests.support.journeys import PASSWORD
+from tests.support.signing import ADA, BEN, SAM, Participant, mail_to, sent, verified
+from voicesig.evidence.dispute import dispute_jwk, dispute_key_file
 from voicesig.evidence.sharing import share_by_dispute_key
 from voicesig.keys.models import SignerKey, WrappedKey
+from voicesig.keys.registry import retire_key
+from voicesig.requests.changes import correct_address
+from voicesig.signing import results
 
 pytestmark = pytest.mark.usefixtures("instance")
 
@@ -33,14 +48,16 @@ def hears(participant, request):
     return Evidence.from_bytes(decrypt(jwe, secret)).recording.startswith(b"RIFF")
 
 
-def test_a_new_key_is_mailed_and_a_second_needs_a_fresh_sign_in(wait):
+def test_a_new_key_needs_a_fresh_sign_in_and_is_mailed(wait):
     ada = Participant(ADA)
     wait(minutes=30)
     ada.visitor.open(reverse("documents:home"))
+    refused = ada.send(reverse("documents:register_key"), ada.new_key())
+    assert refused.json()["error"] == "confirm_first"
+    ada.visitor.open(reverse("documents:keys"))
+    ada.visitor.press("Confirm", password=PASSWORD)
     ada.make_key()
     assert mail_to(ADA, "signing key")
-    with pytest.raises(Exception, match="403"):
-        ada.make_key()
 
 
 @pytest.mark.parametrize("fault", ["other key", "private key", "other curve", "no key"])
@@ -70,15 +87,21 @@ def test_a_wrapped_key_is_never_overwritten_and_goes_with_its_passkey():
 
     ada.visitor.open(reverse("documents:keys"))
     assert "Protected by a passkey" in ada.visitor.text
-    WrappedKey.objects.get().passkey.delete()
+    ada.key_id = key["id"]
+    ada.sign_document(sent(ADA), by_voice=False)
+    ada.visitor.open(reverse("mfa_remove_webauthn", args=[passkey]))
+    assert "opens your signing key" in ada.visitor.text
+    ada.visitor.press("Remove it")
+    assert SignerKey.objects.get().certificates.get().revoked_at
     ada.visitor.open(reverse("documents:keys"))
     assert key["id"] not in ada.visitor.response.text
 
 
 def test_a_party_whose_key_comes_late_is_added_by_a_holder_or_the_dispute_key():
     sam, cat = with_key(SAM), "cat@example.com"
-    request, ada, ben = sent(ADA, BEN, cat), Participant(ADA), with_key(BEN)
+    request, ada = sent(ADA, BEN, cat), Participant(ADA)
     ada.sign_document(request)
+    ben = with_key(BEN)
     assert (hears(ada, request), hears(sam, request), hears(ben, request)) == (True, True, False)
     assert (bool(sealed(ada, request)["model"]), sealed(sam, request)["model"]) == (True, None)
     ben.open(request, "recording", request.signers.first().id)
@@ -97,3 +120,29 @@ def test_a_party_whose_key_comes_late_is_added_by_a_holder_or_the_dispute_key():
     assert share_by_dispute_key(request, dispute_key_file().read_bytes(), now=timezone.now()) == 1
     assert hears(late, request)
     assert Record.objects.filter(type="evidence.shared", body__contains="dispute key").exists()
+
+
+def test_a_bundle_opens_for_the_parties_of_today_and_no_others():
+    sam, wrong, copy = with_key(SAM), with_key("wrong@example.com"), with_key("cat@example.com")
+    request, ada = sent(ADA, wrong.email, copies=[copy.email]), Participant(ADA)
+    ada.sign_document(request)
+    assert hears(wrong, request)
+    correct_address(request.signers.last(), BEN, now=timezone.now())
+    Participant(BEN, passkey=True).sign_document(request, by_voice=False)
+    retire_key(ada.person.signer_keys.get(), now=timezone.now())
+
+    with zipfile.ZipFile(BytesIO(results.bundle(request, now=timezone.now()))) as bundle:
+        sealed_to = {
+            name.rpartition("/")[2]: {
+                each["header"]["kid"] for each in json.loads(bundle.read(name))["recipients"]
+            }
+            for name in bundle.namelist()
+            if name.endswith(".jwe")
+        }
+    dispute = key_id(dispute_jwk())
+    assert sealed_to == {
+        "evidence.jwe": {dispute, sam.decryption.thumbprint(), copy.decryption.thumbprint()},
+        "model.jwe": {dispute},
+    }
+    assert hears(copy, request)
+    assert verified(request).status == "valid"

@@ -165,6 +165,14 @@ def test_a_signature_waits_for_its_timestamp_and_people_are_told(ada, outage, wa
     assert verified(request).status == "valid"
 
 
+def test_a_signature_that_never_got_its_timestamp_is_not_shown_as_made(ada, outage):
+    request = sent(ADA, BEN)
+    ada.sign_document(request, by_voice=False)
+    changes.void(request, "Too slow.", now=timezone.now())
+    catch_up(request)
+    assert request.signers.first().state == "opened"
+
+
 def test_a_job_finishes_what_a_dead_process_left(ada, monkeypatch, wait):
     monkeypatch.setattr(completion, "try_now", lambda _: None)
     request = sent(ADA)

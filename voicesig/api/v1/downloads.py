@@ -18,7 +18,7 @@ _PDF, _ZIP = "application/pdf", "application/zip"
 
 def _attachment(of: SigningRequest, content: bytes, ending: str, media_type: str) -> HttpResponse:
     response = HttpResponse(content, content_type=media_type)
-    name = results.file_name(of, ending)
+    name = files.download_name(of, ending)
     response["Content-Disposition"] = str(content_disposition_header(True, name))
     return response
 

@@ -14,6 +14,7 @@ from voicesig.documents.geometry import Box
 from voicesig.documents.intake import MAX_BYTES
 from voicesig.requests import drafts
 from voicesig.requests.models import SigningRequest
+from voicesig.requests.typed import MAX_MESSAGE
 
 TERM_KINDS = [kind.value for kind in Kind]
 _USUAL = drafts.Options()
@@ -87,7 +88,7 @@ class DraftSerializer(Strict):
     message = serializers.CharField(
         required=False,
         allow_blank=True,
-        max_length=drafts.MAX_MESSAGE,
+        max_length=MAX_MESSAGE,
         help_text="For the signers.",
     )
     in_order = serializers.BooleanField(
@@ -127,7 +128,7 @@ class NewRequestSerializer(DraftSerializer):
 
 
 class VoidSerializer(Strict):
-    reason = serializers.CharField(max_length=drafts.MAX_MESSAGE, help_text="The parties see it.")
+    reason = serializers.CharField(max_length=MAX_MESSAGE, help_text="The parties see it.")
 
 
 class CorrectionSerializer(Strict):

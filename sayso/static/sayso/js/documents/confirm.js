@@ -6,7 +6,7 @@ import { keyById, unlock } from "../keys/keyring.js";
 import { sign } from "../keys/pairs.js";
 import { touchPasskey } from "../keys/passkey.js";
 import { pause } from "../post.js";
-import { byId, onPress } from "./action.js";
+import { byId, jsonIn, onPress } from "./action.js";
 
 const TRIES = 5;
 const button = byId("sign");
@@ -20,16 +20,20 @@ async function signOnce(held, { prepareUrl, submitUrl }) {
 }
 
 onPress(button, async () => {
-  const key = keyById(button.dataset.key);
-  const held = await unlock(key);
-  if (button.dataset.factor && key.protection !== "passkey") await touchPasskey();
+  const held = await unlock(keyById(button.dataset.key));
+  const confirming = jsonIn("confirming");
   for (let tries = 1; ; tries += 1) {
     try {
       return location.assign((await signOnce(held, button.dataset)).next);
     } catch (problem) {
       if (["wrong_state", "cannot_sign"].includes(problem.code)) return location.reload();
-      if (problem.code !== "revision_moved" || tries === TRIES) throw problem;
-      await pause(tries * Math.random()); // Another signer came first.
+      if (problem.code === "confirm_first" && confirming.length && tries === 1) {
+        await touchPasskey(confirming); // Unlocking the key has not confirmed it already.
+      } else if (problem.code === "revision_moved" && tries < TRIES) {
+        await pause(tries * Math.random()); // Another signer came first.
+      } else {
+        throw problem;
+      }
     }
   }
 });

@@ -1,13 +1,14 @@
 // Opens a recording in this browser, and exports the key to it.
 
 import { contentKey, decrypt, entryFor } from "../keys/jwe.js";
-import { makeKey, reachableKeys, unlock } from "../keys/keyring.js";
+import { makeKey, reachableKeys, unlockAny } from "../keys/keyring.js";
 import { get } from "../post.js";
 import { byId, jsonIn, onPress } from "./action.js";
 
 const reachable = await reachableKeys();
-const key = reachable.find(({ kid }) => jsonIn("kids").includes(kid));
-byId(key ? "closed" : reachable.length ? "awaited" : "keyless").hidden = false;
+const fitting = reachable.filter(({ kid }) => jsonIn("kids").includes(kid));
+const otherwise = byId(reachable.length > fitting.length ? "awaited" : "keyless");
+(fitting.length ? byId("closed") : otherwise).hidden = false;
 
 const addressOf = (content, type) => URL.createObjectURL(new Blob([content], { type }));
 
@@ -17,7 +18,10 @@ onPress(byId("make-key"), async () => {
 });
 
 onPress(byId("open"), async () => {
-  const held = await unlock(key);
+  const { key, held } = await unlockAny(fitting).catch((problem) => {
+    otherwise.hidden = false; // The passkey may be on another device.
+    throw problem;
+  });
   const sealed = await get(byId("listening").dataset.url);
   const secrets = {};
   for (const [part, jwe] of Object.entries(sealed)) {
@@ -32,7 +36,7 @@ onPress(byId("open"), async () => {
   const player = document.querySelector("audio");
   player.src = addressOf(Uint8Array.fromBase64(recording), "audio/wav");
   byId("export").href = addressOf(JSON.stringify({ keys }), "application/json");
-  byId("closed").hidden = true;
+  byId("closed").hidden = otherwise.hidden = true;
   byId("opened").hidden = false;
   player.focus();
 });

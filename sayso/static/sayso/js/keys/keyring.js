@@ -27,15 +27,20 @@ export async function makeKey() {
   return key;
 }
 
-export async function unlock(key, options) {
-  if (key.protection === "passkey") {
-    const { passkey, prfOutput } = await touchPasskey(Object.keys(key.wraps));
-    return unwrap(key.wraps[passkey], prfOutput, options);
+/** Unlocks one of these keys: one on this device, or else that of whichever passkey is at hand. */
+export async function unlockAny(keys, options) {
+  const here = keys.find(({ protection }) => protection === "device");
+  if (here) {
+    const held = await loadHeld(here.id);
+    if (!held) throw new Problem("Your key is no longer in this browser. Start again with a new one.");
+    return { key: here, held };
   }
-  const held = await loadHeld(key.id);
-  if (!held) throw new Problem("Your key is no longer in this browser. Start again with a new one.");
-  return held;
+  const { passkey, prfOutput } = await touchPasskey(keys.flatMap(({ wraps }) => Object.keys(wraps)));
+  const key = keys.find(({ wraps }) => passkey in wraps);
+  return { key, held: await unwrap(key.wraps[passkey], prfOutput, options) };
 }
+
+export const unlock = async (key, options) => (await unlockAny([key], options)).held;
 
 export async function wrapForAnother(key, passkey) {
   const held = await unlock(key, { extractable: true });
