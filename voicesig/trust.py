@@ -20,11 +20,11 @@ from bca.pki.profiles import Role
 from bca.protocol.signing import signing_key
 from voicesig.pades import TimestampUnavailableError, Trust
 from voicesig.pades.outside import OutsideAuthorities, OutsideTimestamper
+from voicesig.pades.trust import Seal
 
 
 def current_trust(now: datetime) -> Trust:
-    root, issuing, sealer = newest(Role.ROOT), newest(Role.ISSUING), audit_sealer(now)
-    url = settings.TSA_URL
+    root, issuing, url = newest(Role.ROOT), newest(Role.ISSUING), settings.TSA_URL
     return Trust(
         root=root.parsed,
         chain=(issuing.parsed,),
@@ -33,8 +33,7 @@ def current_trust(now: datetime) -> Trust:
         issuing_crl_since=lambda since: crl_reaching_back(issuing, since, timezone.now()),
         timestamper=OutsideTimestamper(url) if url else timestamp_authority(now),
         status_of_unrevoked=lambda certificate: status_of_unrevoked(certificate, timezone.now()),
-        seal_key=signing_key(sealer.private_key),
-        seal_chain=tuple(sealer.chain),
+        seal=lambda: _seal(now),
         outside=outside_authorities(),
     )
 
@@ -60,6 +59,11 @@ def outside_authorities() -> OutsideAuthorities | None:
             "SAYSO_TSA_ROOT must name a PEM file that holds the timestamp authority's root."
         )
     return outside
+
+
+def _seal(now: datetime) -> Seal:
+    sealer = audit_sealer(now)
+    return signing_key(sealer.private_key), tuple(sealer.chain)
 
 
 def _read_crl(path: str) -> bytes:

@@ -96,8 +96,7 @@ def as_issuer(authority: Certificate) -> Issuer:
 def _lasting(role: Role, valid_for: timedelta, now: datetime) -> Certificate:
     """Return a key that lasts that long, or as long as its issuer, making one if need be."""
     lasts = Q(expires_at__gt=now + valid_for) | Q(expires_at=F("issuer__expires_at"))
-    usable = Certificate.objects.filter(lasts, role=role, revoked_at=None)
-    usable = usable.select_related("key", "issuer__issuer")
+    usable = Certificate.objects.filter(lasts, role=role, revoked_at=None).select_related("key")
     if certificate := usable.first():
         return certificate
     with transaction.atomic():

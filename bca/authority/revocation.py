@@ -14,7 +14,7 @@ from bca.pki.profiles import Role
 from bca.pki.statuses import build_good_status
 from common.errors import SaysoError
 
-_REUSED_FOR = timedelta(minutes=1)  # A revocation replaces the list at once.
+_REUSED_FOR = timedelta(days=1)  # A revocation replaces the list at once.
 _COMPROMISES = (x509.ReasonFlags.key_compromise, x509.ReasonFlags.ca_compromise)
 _TEMPORARY = (x509.ReasonFlags.certificate_hold, x509.ReasonFlags.remove_from_crl)
 # The protocol consults no list, and nothing could replace a root or issuing key.

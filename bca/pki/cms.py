@@ -1,26 +1,33 @@
-"""CMS signed data (RFC 5652) in two halves, so that the signature can be made elsewhere."""
+"""CMS signed data (RFC 5652) in two halves, so that the signature can be made elsewhere.
+
+Each part is encoded once and then wrapped. Given a nested value, asn1crypto encodes the inner
+parts again at every level, which cost a fifth of a signature's time.
+"""
 
 from collections.abc import Mapping, Sequence
 
-from asn1crypto import cms, core, tsp
-from asn1crypto import x509 as asn1_x509
+from asn1crypto import algos, cms, core, parser, tsp  # noqa: F401 (tsp registers its names in cms)
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.serialization import Encoding
 
-Attributes = Mapping[str, object]  # One value for each name or object identifier.
+Attributes = Mapping[str, core.Asn1Value]  # One value for each name or object identifier.
+
+_UNIVERSAL, _CONTEXT, _CONSTRUCTED = 0, 2, 1
+_SHA256 = algos.DigestAlgorithm({"algorithm": "sha256"}).dump()
+_ECDSA_WITH_SHA256 = algos.SignedDigestAlgorithm({"algorithm": "sha256_ecdsa"}).dump()
 
 
 def attributes_to_sign(
     content_type: str, sha256: bytes, certificate: x509.Certificate, more: Attributes
 ) -> bytes:
-    signer = {"certs": [{"cert_hash": certificate.fingerprint(hashes.SHA256())}]}
-    standard = {
-        "content_type": content_type,
-        "message_digest": sha256,
-        "signing_certificate_v2": tsp.SigningCertificateV2(signer),
-    }
-    return bytes(_attributes({**standard, **more}).dump())
+    certificate_id = _sequence(_octets(certificate.fingerprint(hashes.SHA256())))
+    return _set(
+        _attribute("content_type", cms.ContentType(content_type).dump()),
+        _attribute("message_digest", _octets(sha256)),
+        _attribute("signing_certificate_v2", _sequence(_sequence(certificate_id))),  # RFC 5035.
+        *(_attribute(name, value.dump()) for name, value in more.items()),
+    )
 
 
 def signed_data(
@@ -32,32 +39,44 @@ def signed_data(
     timestamp: bytes | None = None,
 ) -> bytes:
     """Wrap an ECDSA signature, which is detached unless it is over `tst_info`."""
-    certificates = [asn1_x509.Certificate.load(each.public_bytes(Encoding.DER)) for each in chain]
-    signer_id = {"issuer": certificates[0].issuer, "serial_number": chain[0].serial_number}
-    signer = {
-        "version": "v1",
-        "sid": {"issuer_and_serial_number": signer_id},
-        "digest_algorithm": {"algorithm": "sha256"},
-        "signed_attrs": cms.CMSAttributes.load(signed_attributes),
-        "signature_algorithm": {"algorithm": "sha256_ecdsa"},
-        "signature": signature,
-    }
-    if timestamp:
-        token = cms.ContentInfo.load(timestamp)
-        signer["unsigned_attrs"] = _attributes({"signature_time_stamp_token": token})
-    content = {
-        "version": "v3" if tst_info else "v1",
-        "digest_algorithms": [{"algorithm": "sha256"}],
-        "encap_content_info": (
-            {"content_type": "tst_info", "content": core.ParsableOctetString(tst_info)}
-            if tst_info
-            else {"content_type": "data"}
-        ),
-        "certificates": certificates,
-        "signer_infos": [signer],
-    }
-    return bytes(cms.ContentInfo({"content_type": "signed_data", "content": content}).dump())
+    signer = _sequence(
+        core.Integer(1).dump(),
+        _sequence(chain[0].issuer.public_bytes(), core.Integer(chain[0].serial_number).dump()),
+        _SHA256,
+        _tagged(0, core.load(signed_attributes).contents),
+        _ECDSA_WITH_SHA256,
+        _octets(signature),
+        _tagged(1, _attribute("signature_time_stamp_token", timestamp)) if timestamp else b"",
+    )
+    content = _sequence(
+        core.Integer(3 if tst_info else 1).dump(),
+        _set(_SHA256),
+        _content("tst_info", _octets(tst_info)) if tst_info else _content("data"),
+        _tagged(0, b"".join(sorted(each.public_bytes(Encoding.DER) for each in chain))),
+        _set(signer),
+    )
+    return _content("signed_data", content)
 
 
-def _attributes(values: Attributes) -> cms.CMSAttributes:
-    return cms.CMSAttributes([{"type": name, "values": [value]} for name, value in values.items()])
+def _content(kind: str, value: bytes = b"") -> bytes:
+    return _sequence(cms.ContentType(kind).dump(), value and _tagged(0, value))
+
+
+def _attribute(name: str, value: bytes) -> bytes:
+    return _sequence(cms.CMSAttributeType(name).dump(), _set(value))
+
+
+def _octets(data: bytes) -> bytes:
+    return bytes(core.OctetString(data).dump())
+
+
+def _sequence(*parts: bytes) -> bytes:
+    return bytes(parser.emit(_UNIVERSAL, _CONSTRUCTED, core.Sequence.tag, b"".join(parts)))
+
+
+def _set(*members: bytes) -> bytes:
+    return bytes(parser.emit(_UNIVERSAL, _CONSTRUCTED, core.SetOf.tag, b"".join(sorted(members))))
+
+
+def _tagged(number: int, contents: bytes) -> bytes:
+    return bytes(parser.emit(_CONTEXT, _CONSTRUCTED, number, contents))

@@ -52,3 +52,8 @@ def test_the_key_is_replaced_while_it_still_has_twenty_years(wait):
     second = timestamp_authority(pki.now()).certificate
     assert second.public_key() != first.public_key()
     assert second.not_valid_after_utc > pki.now() + timedelta(days=20 * 365)
+
+
+def test_a_token_is_in_canonical_der():
+    token = stamp()
+    assert cms.ContentInfo.load(token, strict=True).dump(force=True) == token

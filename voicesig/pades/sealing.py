@@ -19,8 +19,9 @@ def seal_certificate(audit_pdf: bytes, *, document_sha256: str, trust: Trust) ->
     placeholder = signature_placeholder(COMMON_NAMES[Role.AUDIT_SEAL], datetime.now(UTC))
     with refusing_bad_pdfs():
         increment = reserve(open_for_appending(audit_pdf), "Seal", placeholder)
+    key, chain = trust.seal()
     audited = audited_attribute(document_sha256)
-    to_sign = cms.attributes_to_sign("data", increment.sha256, trust.seal_chain[0], audited)
-    signature = trust.seal_key.sign(to_sign, ec.ECDSA(hashes.SHA256()))
-    prepared = Prepared(to_sign, trust.seal_chain, increment)
+    to_sign = cms.attributes_to_sign("data", increment.sha256, chain[0], audited)
+    signature = key.sign(to_sign, ec.ECDSA(hashes.SHA256()))
+    prepared = Prepared(to_sign, chain, increment)
     return append_signature(audit_pdf, prepared, signature, trust)

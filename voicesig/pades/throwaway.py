@@ -73,8 +73,7 @@ class ThrowawayAuthority:
             issuing_crl_since=issuing_crl,
             timestamper=self.timestamper,
             status_of_unrevoked=status_of_unrevoked,
-            seal_key=self.seal.key,
-            seal_chain=self.seal.chain,
+            seal=lambda: (self.seal.key, self.seal.chain),
         )
 
     def _certify(

@@ -10,6 +10,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from voicesig.pades.revocation import RevocationData
 
+Seal = tuple[ec.EllipticCurvePrivateKey, tuple[x509.Certificate, ...]]  # A key and its chain.
+
 
 class Timestamper(Protocol):
     def stamp(self, sha256: bytes) -> bytes:
@@ -40,8 +42,7 @@ class Trust:
     issuing_crl_since: Callable[[datetime], bytes]  # The same list, in force from that moment.
     timestamper: Timestamper
     status_of_unrevoked: Callable[[x509.Certificate], bytes | None]  # An OCSP answer.
-    seal_key: ec.EllipticCurvePrivateKey
-    seal_chain: tuple[x509.Certificate, ...]
+    seal: Callable[[], Seal]  # Fetched only for an audit certificate.
     outside: OutsideRoots | None = None
 
     @property

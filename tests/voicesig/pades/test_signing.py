@@ -9,6 +9,7 @@ import pytest
 from cryptography.x509 import ReasonFlags
 
 from bca.pki.crls import Revoked
+from bca.pki.profiles import COMMON_NAMES, Role
 from bca.protocol.signers import read_signer
 from tests.support import pki
 from tests.voicesig.pades.peers import needs_pdfsig, pdfsig_says, pyhanko_says
@@ -172,7 +173,7 @@ def test_a_sealed_audit_certificate_names_its_document(office, signed):
 
 def test_a_person_cannot_seal_an_audit_certificate(office):
     person = office.certified()
-    trust = replace(office.trust, seal_key=person.key, seal_chain=person.chain)
+    trust = replace(office.trust, seal=lambda: (person.key, person.chain))
     with pytest.raises(pades.BadSignatureError, match="may not seal"):
         pades.seal_certificate(pki.plain_pdf(), document_sha256="00" * 32, trust=trust)
 
@@ -181,3 +182,13 @@ def test_signing_and_validating_print_no_warning():
     script = "from tests.support import pki; pki.pades.trial_sign(pki.plain_pdf())"
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert ran.stderr == b""
+
+
+def test_a_root_that_is_not_a_bcas_vouches_for_no_person(monkeypatch, original):
+    with monkeypatch.context() as patch:
+        patch.setitem(COMMON_NAMES, Role.ROOT, "A timestamp authority's root")
+        office = pki.Office()
+        signed = office.signed_by_all(original)
+    report = office.validate(signed)
+    assert report.status is Status.INDETERMINATE
+    assert "No trusted root certifies the signer" in report.signatures[0].reasons[0]
