@@ -1,5 +1,17 @@
-"""`python -m benchmarks`: run every benchmark."""
+"""`python -m benchmarks [NAME...]`: run the named benchmarks, or all of them."""
 
-from benchmarks import check_cost
+import subprocess
+import sys
 
-check_cost.main()
+_MODULES = {"voice": "check_cost", "signature": "signature_cost", "pages": "page_scaling"}
+
+names = sys.argv[1:] or list(_MODULES)
+if not set(names) <= set(_MODULES):
+    sys.exit(f"The benchmarks are: {', '.join(_MODULES)}.")
+failed = False
+for name in names:
+    print(f"\n== {name} ==", flush=True)
+    # A process each, so that none inherits another's memory, threads or instance.
+    command = [sys.executable, "-m", f"benchmarks.{_MODULES[name]}"]
+    failed |= subprocess.call(command) != 0  # noqa: S603
+sys.exit(failed)

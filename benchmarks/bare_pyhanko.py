@@ -4,6 +4,7 @@ It gets what Sayso has: P-256 keys, the same certificate profiles, a timestamp a
 process, and revocation lists at hand, so that it fetches nothing. It does not check its output.
 """
 
+import logging
 from datetime import UTC, datetime
 from functools import cache
 from io import BytesIO
@@ -22,6 +23,9 @@ from pyhanko_certvalidator.registry import SimpleCertificateStore
 from bca.protocol.signers import IdentityCheck, KeyProtection, SignerFacts
 from voicesig.pades import Trust
 from voicesig.pades.throwaway import ThrowawayAuthority
+
+# It warns at each signature that it may fetch nothing, and about its own stamp's margins.
+logging.getLogger("pyhanko").setLevel(logging.ERROR)
 
 
 class _InProcess(TimeStamper):
@@ -52,11 +56,6 @@ def sign_bare(pdf: bytes, field: str) -> bytes:
     writer, output = IncrementalPdfFileWriter(BytesIO(pdf)), BytesIO()
     signers.sign_pdf(writer, wanted, signer, timestamper, existing_fields_only=True, output=output)
     return output.getvalue()
-
-
-def root() -> x509.Certificate:
-    """The root under which `sign_bare` signs."""
-    return _parties()[0].root
 
 
 @cache

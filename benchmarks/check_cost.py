@@ -7,8 +7,7 @@ from functools import partial
 from statistics import mean, median
 
 from benchmarks.material import Material, real_speech, synthetic_speech
-from sayso.home import models_folder
-from tests.support.data import SPEAKER_MODEL
+from benchmarks.places import DOWNLOADS, SPEAKER_MODEL
 from voicecore import checks
 from voicecore.audio import RATE_HZ, decode_wav, encode_wav
 from voicecore.dsp.spectra import log_mel, power_spectra
@@ -31,7 +30,7 @@ def main() -> None:
             sys.exit(f"There is no speech to measure on. Set SAYSO_TEST_DATA. {error}")
     engines, bare = [load_engine("builtin")], None
     try:
-        weights = SPEAKER_MODEL if SPEAKER_MODEL.exists() else fetch_speaker_model(models_folder())
+        weights = SPEAKER_MODEL if SPEAKER_MODEL.exists() else fetch_speaker_model(DOWNLOADS)
         engines.insert(0, load_engine("neural", speaker_model=weights))
         bare = NeuralEmbedder(weights)
     except ModelUnavailableError as error:
@@ -79,3 +78,7 @@ def _cpu_ms(work: Callable[[], object]) -> float:
         work()
         times.append(1_000 * (time.process_time() - start))
     return median(times)
+
+
+if __name__ == "__main__":
+    main()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tests.support.data import DOWNLOADS, TEST_DATA
+from benchmarks.places import DOWNLOADS, TEST_DATA
 from voicecore.audio import RATE_HZ
 from voicecore.checks import Take
 from voicecore.prompts import GrammarPrompts

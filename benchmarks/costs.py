@@ -1,0 +1,47 @@
+"""CPU time and peak memory of this process and its document workers together. Linux only."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_RESET_PEAK = "5"  # See clear_refs in proc(5).
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu_ms: float
+    wall_ms: float
+    peak_mib: float  # Each process's peak resident size, added up.
+
+
+def measure(work: Callable[[], T]) -> tuple[T, Cost]:
+    workers = _workers()
+    for process in (Path("/proc/self"), *workers):
+        (process / "clear_refs").write_text(_RESET_PEAK)
+    cpu, wall = _cpu_s(workers), time.perf_counter()
+    result = work()
+    cpu, wall = _cpu_s(workers) - cpu, time.perf_counter() - wall
+    if _workers() != workers:
+        raise RuntimeError("A worker began or ended, so its cost would be missing.")
+    peak = sum(map(_peak_mib, (Path("/proc/self"), *workers)))
+    return result, Cost(1_000 * cpu, 1_000 * wall, peak)
+
+
+def _workers() -> list[Path]:
+    lists = Path(f"/proc/{os.getpid()}/task").glob("*/children")
+    children = sorted(Path("/proc", pid) for each in lists for pid in each.read_text().split())
+    return [each for each in children if b"worker_main" in (each / "cmdline").read_bytes()]
+
+
+def _cpu_s(workers: list[Path]) -> float:
+    nanoseconds = (int((each / "schedstat").read_text().split()[0]) for each in workers)
+    return time.process_time() + sum(nanoseconds) / 1e9
+
+
+def _peak_mib(process: Path) -> float:
+    return int((process / "status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
