@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from cryptography import x509
 from django.db import transaction
+from django.dispatch import Signal
 
 from bca.authority.issuance import as_issuer
 from bca.authority.models import Certificate, RevocationList
@@ -19,6 +20,8 @@ _COMPROMISES = (x509.ReasonFlags.key_compromise, x509.ReasonFlags.ca_compromise)
 _TEMPORARY = (x509.ReasonFlags.certificate_hold, x509.ReasonFlags.remove_from_crl)
 # The protocol consults no list, and nothing could replace a root or issuing key.
 _REVOCABLE = (Role.SIGNER, Role.TIMESTAMPER, Role.AUDIT_SEAL)
+
+certificate_revoked = Signal()  # Sent with `serial`, `compromised` and `now`, in its transaction.
 
 
 class BadRevocationError(SaysoError):
@@ -53,6 +56,8 @@ def revoke(
     body = {"serial": certificate.serial, "reason": reason.value, "since": int(date.timestamp())}
     records.append(RecordType.CERTIFICATE_REVOKED, body, now=now)
     _publish(certificate.issuer, now)
+    compromised = reason in _COMPROMISES
+    certificate_revoked.send(None, serial=certificate.serial, compromised=compromised, now=now)
 
 
 def current_crl(authority: Certificate, now: datetime) -> bytes:

@@ -40,6 +40,7 @@ def certificate_for(
     public_key = ECKey.import_key(key.signing_jwk).public_key
     chain = certify_signer(public_key, facts, now=now)
     return key.certificates.create(
+        serial=f"{chain[0].serial_number:x}",
         model_commitment=facts.model_commitment or "",
         pem=b"".join(each.public_bytes(Encoding.PEM) for each in chain).decode(),
         issued_at=now,
@@ -48,9 +49,7 @@ def certificate_for(
 
 def revoke_certificates(certificates: QuerySet[SignerCertificate], *, now: datetime) -> None:
     for held in certificates.filter(revoked_at=None):
-        revoke(held.chain[0].serial_number, x509.ReasonFlags.superseded, now=now)
-        held.revoked_at = now
-        held.save(update_fields=["revoked_at"])
+        revoke(int(held.serial, 16), x509.ReasonFlags.superseded, now=now)
 
 
 @receiver(enrolment_ended)

@@ -39,6 +39,7 @@ class WrappedKey(models.Model):
 
 class SignerCertificate(models.Model):
     key = models.ForeignKey(SignerKey, on_delete=models.PROTECT, related_name="certificates")
+    serial = models.CharField(max_length=40, unique=True)  # In hexadecimal, as the BCA has it.
     model_commitment = models.CharField(max_length=64, blank=True)  # Blank without voice.
     pem = models.TextField()  # With its issuers. The BCA keeps no copy, as it holds a name.
     issued_at = models.DateTimeField()

@@ -13,6 +13,7 @@ from joserfc import jws
 from joserfc.errors import JoseError
 from joserfc.jwk import ECKey
 
+from bca.authority.revocation import certificate_revoked
 from bca.protocol.evidence import key_id
 from bca.protocol.signers import KeyProtection
 from common.errors import SaysoError
@@ -22,7 +23,7 @@ from idp.accounts.notices import notify
 from idp.accounts.sessions import SignIn
 from idp.voice.attempts import lock_history
 from voicesig.keys.certificates import revoke_certificates
-from voicesig.keys.models import SignerKey, WrappedKey
+from voicesig.keys.models import SignerCertificate, SignerKey, WrappedKey
 
 MAX_KEYS = 8
 _MAX_WRAPPED = 2000
@@ -103,6 +104,13 @@ def retire_key(key: SignerKey, *, now: datetime) -> None:
     key.save(update_fields=["retired_at"])
     key.wraps.all().delete()
     revoke_certificates(key.certificates.all(), now=now)
+
+
+@receiver(certificate_revoked)
+def _follow_the_authority(serial: str, compromised: bool, now: datetime, **_: Any) -> None:
+    SignerCertificate.objects.filter(serial=serial, revoked_at=None).update(revoked_at=now)
+    if compromised and (key := usable_keys().filter(certificates__serial=serial).first()):
+        retire_key(key, now=now)  # Or it would be certified anew.
 
 
 @receiver(post_delete, sender=WrappedKey)

@@ -99,6 +99,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("serial", models.CharField(max_length=40, unique=True)),
                 ("model_commitment", models.CharField(blank=True, max_length=64)),
                 ("pem", models.TextField()),
                 ("issued_at", models.DateTimeField()),

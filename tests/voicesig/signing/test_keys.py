@@ -3,10 +3,12 @@ import zipfile
 from io import BytesIO
 
 import pytest
+from cryptography.x509 import ReasonFlags
 from django.urls import reverse
 from django.utils import timezone
 from joserfc.jwk import ECKey
 
+from bca.authority.revocation import revoke
 from bca.log.models import Record
 from bca.protocol.evidence import (
     Evidence,
@@ -146,3 +148,18 @@ def test_a_bundle_opens_for_the_parties_of_today_and_no_others():
     }
     assert hears(copy, request)
     assert verified(request).status == "valid"
+
+
+def test_a_key_that_the_authority_finds_stolen_signs_nothing_more():
+    ada = Participant(ADA, passkey=True)
+    ada.sign_document(sent(ADA), by_voice=False)
+    request = sent(ADA)
+    ada.get_ready(request, by_voice=False)
+    prepared = ada.prepare()
+
+    serial = SignerKey.objects.get().certificates.get().chain[0].serial_number
+    revoke(serial, ReasonFlags.key_compromise, now=timezone.now())
+
+    assert ada.submit(prepared).json()["error"] == "cannot_sign"
+    ada.open(request)
+    assert ada.consent(by_voice=False).json()["error"] == "bad_key"
