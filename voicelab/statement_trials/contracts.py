@@ -19,6 +19,8 @@ _TITLES = ("Mutual NDA", "Services Agreement", "Lease", "Order Form No. 12", "Co
 _PARTIES = ("Acme Inc.", "Northwind LLC", "Müller & Söhne GmbH", "Harbor Bank", "Studio 54 Ltd")
 _CURRENCIES = ("USD", "EUR", "GBP", "CHF", "CAD")
 _RULES = ("The tenant may{} sublet", "Fees are{} refunded", "This contract will{} renew")
+_UNREAD = ("The deposit is 500 USD.", "No pets.", "Notice is 30 days.")
+_REFUSALS = ("do not accept", "don't accept", "cannot accept", "reject", "will never accept")
 _FIRST_DAY = date(2027, 1, 1)
 
 
@@ -107,10 +109,19 @@ def wrong_cases(read: Contract, rng: random.Random) -> Iterator[Case]:
             if phrase != right[place]:
                 yield Case(kind, statement, place)
     fresh = right[-1].display
-    said = [word for word in FRESH_WORDS if word in fresh]
+    said = [word for word in FRESH_WORDS if f" {word}" in fresh]
     other = rng.choice([word for word in FRESH_WORDS if word not in said])
-    stale = make_phrase(fresh.replace(rng.choice(said), other), Role.FRESH)
+    stale = make_phrase(fresh.replace(f" {rng.choice(said)}", f" {other}"), Role.FRESH)
     yield Case("another fresh word", Statement(phrases=(*right[:-1], stale)), len(right) - 1)
+    yield Case("all fresh words stale", replace(read, nonce="next").statement, len(right) - 1)
+    place = rng.randrange(3, len(right))
+    longer = (*right[:place], make_phrase(rng.choice(_UNREAD)), *right[place:])
+    yield Case("phrase left out", Statement(phrases=longer), place)
+
+
+def refusal(statement: Statement, rng: random.Random) -> str:
+    """Return the statement's words, but with the assent turned into its opposite."""
+    return statement.spoken.replace("accept", rng.choice(_REFUSALS), 1)
 
 
 def another_reading(statement: Statement, rng: random.Random) -> str:

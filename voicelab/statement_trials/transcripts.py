@@ -12,16 +12,16 @@ from voicecore.audio import RATE_HZ, Samples
 from voicecore.statements import Phrase, Role, Statement
 from voicecore.statements.dates import MONTHS
 from voicecore.statements.fresh import FRESH_WORDS
-from voicecore.words.statement.misreadings import AUXILIARIES, COUNTS, MULTIPLES
+from voicecore.words.statement.misreadings import AUXILIARIES, COUNTS, MULTIPLES, TWINS
 from voicelab.corpus import Clip
+from voicelab.errors import BadCorpusError
 from voicelab.statement_trials.cases import RIGHT, Case
 
 _WORDS_IN_A_READING = 40
 _DIGITS_IN_A_READING = 10
 _WORDS_IN_A_STRAY_PHRASE = 4
 _GAP = np.zeros(RATE_HZ // 10, np.float32)
-_TEENS, _TENS = COUNTS[13:20], COUNTS[21:28]
-_NEAR_TWIN = dict(zip(_TEENS + _TENS, _TENS + _TEENS, strict=True))
+_LONG_WORD_LETTERS = 6
 
 Reading = list[list[Clip]]  # The clips of each phrase.
 
@@ -42,6 +42,8 @@ def readings(clips: Sequence[Clip], *, held_out: bool) -> list[Reading]:
             if sum(len(phrase[0].text.split()) for phrase in found[-1]) >= _WORDS_IN_A_READING:
                 found.append([])
             found[-1].append([clip])
+    if not found:
+        raise BadCorpusError("The corpus needs transcripts from at least two speakers.")
     return found
 
 
@@ -68,6 +70,10 @@ def cases(reading: Reading, strays: Sequence[str], rng: random.Random) -> Iterat
     before, after = texts[:number], texts[number + 1 :]
     short = stray[:_WORDS_IN_A_STRAY_PHRASE]
     yield Case("phrase left out", _statement([*before, short, *texts[number:]]), number)
+    if len(words := texts[number]) > 2 * _WORDS_IN_A_STRAY_PHRASE:
+        cut = rng.randrange(1, len(words) - _WORDS_IN_A_STRAY_PHRASE)
+        shorter = [*words[:cut], *words[cut + _WORDS_IN_A_STRAY_PHRASE :]]
+        yield Case("four words added", _statement([*before, shorter, *after]), number)
     if stray != texts[number] and len(texts) > 1:
         yield Case("another phrase", _statement([*before, stray, *after]), number)
 
@@ -83,8 +89,8 @@ def _changes(words: list[str], place: int, rng: random.Random) -> Iterator[tuple
     if word in COUNTS:
         yield "another number", another(COUNTS)
         yield "number word dropped", [word, *another(COUNTS[1:10] + MULTIPLES[:1] + MULTIPLES[-2:])]
-    if word in _NEAR_TWIN:
-        yield "fifteen for fifty, or the reverse", [_NEAR_TWIN[word]]
+    if word in TWINS:
+        yield "fifteen for fifty, or the reverse", [TWINS[word]]
     if word in MULTIPLES:
         yield "another multiple", another(MULTIPLES)
     if word in (*COUNTS, *MULTIPLES) and before in (*COUNTS, *MULTIPLES):
@@ -95,6 +101,8 @@ def _changes(words: list[str], place: int, rng: random.Random) -> Iterator[tuple
         yield "another currency", another(("dollars", "pounds", "euros", "francs"))
     if word in FRESH_WORDS:
         yield "another fresh word", another(FRESH_WORDS)
+    if len(word) >= _LONG_WORD_LETTERS and word not in FRESH_WORDS:
+        yield "another long word", another(("landlord", "monthly", "supplier", "payment"))
     if word in AUXILIARIES and after not in ("not", "never", "no"):
         yield "“not” dropped", [word, "not"]
     if word == "not" and before in AUXILIARIES:

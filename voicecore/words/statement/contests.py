@@ -4,6 +4,7 @@ Its two neighbours take part, so that they can close up over a word that was dro
 for one that was added.
 """
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,9 +16,12 @@ from voicecore.dsp.spectra import Floats
 from voicecore.words.acoustics import SILENCE, AcousticModel
 from voicecore.words.lexicon import Phones
 from voicecore.words.search import PAUSE, UNKNOWN_WORD, state_fits
-from voicecore.words.statement.misreadings import Misreading, misreadings
+from voicecore.words.statement.misreadings import contests
 from voicecore.words.statement.reading import Reading, Said
-from voicecore.words.statement.script import Line, sounds_of
+from voicecore.words.statement.script import Line
+from voicecore.words.statement.sounds import sounds_of
+
+CLEAR_LEAD = 15.0  # In nats. A rival that is further behind is not reported.
 
 _BREAK_FRAMES = 8  # Words further apart than this do not colour each other.
 _MARGIN_FRAMES = 40  # Of the pause beyond each neighbour.
@@ -25,11 +29,12 @@ _MARGIN_FRAMES = 40  # Of the pause beyond each neighbour.
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Loss:
-    """A misreading that fits the speech better than the right word does."""
+    """A misreading that fits the speech better than the right words do, or nearly as well."""
 
-    place: int  # In Reading.words.
-    misreading: Misreading
-    nats: float
+    phrase: int
+    words: str
+    rival: str
+    nats: float  # Negative if the right words were ahead.
 
 
 def losses(
@@ -39,13 +44,16 @@ def losses(
     for number, line in enumerate(script):
         phrase = [said for said in reading.words if said.phrase == number]
         words = [said.word for said in phrase]
-        for place, said in enumerate(phrase):
-            rivals = misreadings(phrase, place, line.role) if said.phones else []
-            gains = _gains(model, features, reading.words, first + place, rivals)
-            for rival, nats in zip(rivals, gains, strict=True):
-                text = [*words[:place], *rival.words, *words[place + 1 :]]
-                if nats > 0 and not line.lattice.accepts(text):
-                    yield Loss(place=first + place, misreading=rival, nats=nats)
+        for contest in contests(phrase, line.role):
+            start, stop = contest.start, contest.stop
+            gains = _gains(
+                model, features, reading.words, first + start, first + stop, contest.rivals
+            )
+            for rival, nats in zip(contest.rivals, gains, strict=True):
+                text = [*words[:start], *rival.split(), *words[stop:]]
+                if nats > -CLEAR_LEAD and not line.lattice.accepts(text):
+                    right = " ".join(words[start:stop])
+                    yield Loss(phrase=number, words=right, rival=rival, nats=nats)
         first += len(phrase)
 
 
@@ -53,30 +61,36 @@ def _gains(
     model: AcousticModel,
     features: Floats,
     words: Sequence[Said],
-    place: int,
-    rivals: Sequence[Misreading],
+    start: int,
+    stop: int,
+    rivals: Sequence[str],
 ) -> list[float]:
-    """Return how much better each rival fits than the word does, in nats."""
-    if not rivals:
-        return []
-    said = words[place]
-    before, after = words[max(place - 1, 0) : place], words[place + 1 : place + 2]
-    left = [sound for each in before for sound in (each.phones, *_break(each, said))]
-    right = [sound for each in after for sound in (*_break(said, each), each.phones)]
+    """Return how much better each rival fits than words[start:stop] do, in nats."""
+    own = words[start:stop]
+    before, after = words[max(start - 1, 0) : start], words[stop : stop + 1]
+    left = [sound for each in before for sound in (each.phones, *_break(each, own[0]))]
+    right = [sound for each in after for sound in (*_break(own[-1], each), each.phones)]
     chains, owners = [], []
-    for owner, middle in enumerate([(said.word,), *(rival.words for rival in rivals)]):
+    for owner, middle in enumerate([[said.word for said in own], *map(str.split, rivals)]):
         for sounds in product(*map(sounds_of, middle)):
             chains.append(_chain(model, [*left, *sounds, *right]))
             owners.append(owner)
-    start = words[place - 2].stop if place > 1 else 0
-    stop = words[place + 2].start if place + 2 < len(words) else features.shape[1]
-    if before:
-        start = max(start, before[0].start - _MARGIN_FRAMES)
-    if after:
-        stop = min(stop, after[0].stop + _MARGIN_FRAMES)
     best = np.full(len(rivals) + 1, -np.inf)
-    np.maximum.at(best, owners, _best_totals(model, features[:, start:stop], chains))
+    np.maximum.at(
+        best, owners, _best_totals(model, features[:, _around(words, start, stop)], chains)
+    )
     return [float(total - best[0]) for total in best[1:]]
+
+
+def _around(words: Sequence[Said], start: int, stop: int) -> slice:
+    """Return the frames of some words and their neighbours, with some of the pause beyond."""
+    first = words[start - 2].stop if start > 1 else 0
+    last = words[stop + 1].start if stop + 1 < len(words) else sys.maxsize
+    if start > 0:
+        first = max(first, words[start - 1].start - _MARGIN_FRAMES)
+    if stop < len(words):
+        last = min(last, words[stop].stop + _MARGIN_FRAMES)
+    return slice(first, last)
 
 
 def _break(first: Said, second: Said) -> list[Phones]:

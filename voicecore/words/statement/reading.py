@@ -12,7 +12,8 @@ from voicecore.words.acoustics import SILENCE, AcousticModel
 from voicecore.words.alignment import Alignment, align_graph
 from voicecore.words.lexicon import Phones
 from voicecore.words.search import PAUSE, SHORTCUT, UNKNOWN_WORD, Graph
-from voicecore.words.statement.script import Line, sounds_of
+from voicecore.words.statement.script import Line
+from voicecore.words.statement.sounds import sounds_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
