@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from voicecore.errors import BadTermError, StatementTooLongError
 from voicecore.statements.models import MAX_PHRASES, Kind, Phrase, Role, Statement, Term
 from voicecore.statements.pace import CLOSING_SECONDS, MAX_STATEMENT_SECONDS
+from voicecore.statements.patterns import Lattice
 from voicecore.statements.scanning import NUMBER_WORDS, scan
 from voicecore.statements.spans import Figure
 
@@ -65,7 +66,7 @@ def make_phrase(text: str, role: Role = Role.TERM) -> Phrase:
     # Twice, so that the spoken form comes from the display, as the check's readings will.
     spans = scan("".join(span.display for span in scan(text, role)), role)
     spoken = re.sub(r" (?=[,.;:!?])", "", " ".join("".join(s.spoken for s in spans).split()))
-    if not any(span.pattern for span in spans):
+    if not Lattice(span.pattern for span in spans).nodes:
         raise BadTermError(f"“{text}” has no words to read aloud.")
     return Phrase(display="".join(span.display for span in spans), spoken=spoken, role=role)
 
