@@ -11,7 +11,8 @@ from voicecore.statements.spans import Figure, Span, figure_span, spelled
 PERCENTAGE = re.compile(rf"({NUMBER}) ?(?:%|per ?cent\b)", re.IGNORECASE)
 RANK = re.compile(r"([0-9]{1,4})(?:st|nd|rd|th)\b", re.IGNORECASE)
 TIME = re.compile(
-    r"([01]?[0-9]|2[0-4])(?=:| ?[ap]\.?m\b)(?::([0-5][0-9]))?(?: ?([ap])(?:\.m\.|\.?m\b))?(?![0-9:])",
+    r"([01]?[0-9]|2[0-4])(?=:| ?[ap]\.?m\b)(?::([0-5][0-9]))?"
+    r"(?: ?([ap])(?:\.m\.|\.?m\b))?(?![0-9:])",
     re.IGNORECASE | re.ASCII,
 )
 REFERENCE = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2}){2,5}(?![0-9])|24/7\b")
