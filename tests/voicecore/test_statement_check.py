@@ -97,6 +97,13 @@ def test_a_misreading_names_its_phrase_and_no_other(voice, written, said, phrase
     assert check_statement(read(voice, written, said), STATEMENT).missed_phrases == (phrase,)
 
 
+def test_a_hurried_thousand_does_not_pass_for_a_million(voice):
+    statement = plain_statement("The fee is 57,000,180 euros.")
+    assert check_statement(say(voice, statement.spoken), statement).passed
+    hurried = say(voice, statement.spoken.replace("million", "thousand"))
+    assert check_statement(hurried, statement).missed_phrases == (0,)
+
+
 def test_a_pause_that_a_noise_gate_has_emptied_is_not_taken_for_speech(voice):
     statement = plain_statement("The client may not cancel. Travel is included.")
     first, second = say(voice, "The client may not cancel."), say(voice, "Travel is included.")

@@ -26,6 +26,7 @@ _LIFTER = 1 + 11 * np.sin(np.pi * np.arange(13) / 22)
 _PEAK = 16_000  # The model's audio was 16-bit.
 
 _FLOOR = 0.003  # Of each band's typical energy. It hides how a device fills its silences.
+_SLOPE_OFFSET = 0.1  # Speech has slopes tens of times larger.
 _MARGIN_FRAMES = 24  # Kept on each side of any sound.
 _KNOCK_FRAMES = 30  # So many frames may be louder than the speech, as when a phone is tapped.
 
@@ -48,6 +49,9 @@ def extract(samples: Samples) -> Features:
     padded = np.pad(cepstra, ((3, 3), (0, 0)), "edge")
     slopes = padded[4:] - padded[:-4]
     streams = np.array([cepstra, slopes[1:-1], slopes[2:] - slopes[:-2]], np.float32)
+    # A noise gate leaves slopes of exactly zero. The model has Gaussians of no width there, in
+    # "ZH" above all, so that such silence would count as speech.
+    streams[1:] += _SLOPE_OFFSET
     return Features(streams=streams, seconds=kept * FRAME_SECONDS)
 
 

@@ -21,6 +21,7 @@ _CURRENCIES = ("USD", "EUR", "GBP", "CHF", "CAD")
 _RULES = ("The tenant may{} sublet", "Fees are{} refunded", "This contract will{} renew")
 _UNREAD = ("The deposit is 500 USD.", "No pets.", "Notice is 30 days.")
 _REFUSALS = ("do not accept", "don't accept", "cannot accept", "reject", "will never accept")
+_MULTIPLES = (1_000, 1_000_000)
 _FIRST_DAY = date(2027, 1, 1)
 
 
@@ -40,7 +41,7 @@ class Contract:
     negated: bool
     today: date
     nonce: str
-    multiple: int = 1_000
+    multiple: int
 
     @classmethod
     def draw(cls, rng: random.Random) -> Self:
@@ -50,6 +51,7 @@ class Contract:
             title=rng.choice(_TITLES),
             party=rng.choice(_PARTIES),
             thousands=rng.randrange(1, 100),
+            multiple=rng.choice(_MULTIPLES),
             hundreds=rng.randrange(1, 10),
             rest=rng.choice([10 + digit, 10 * digit]),
             cents=rng.choice([0, rng.randrange(1, 100)]),
@@ -85,7 +87,7 @@ def wrong_cases(read: Contract, rng: random.Random) -> Iterator[Case]:
     written = {
         "fifteen for fifty, or the reverse": replace(read, rest=twin),
         "another number": replace(read, hundreds=(read.hundreds + rng.randrange(8)) % 9 + 1),
-        "another multiple": replace(read, multiple=1_000_000),
+        "another multiple": replace(read, multiple=_MULTIPLES[read.multiple == _MULTIPLES[0]]),
         "number word added": replace(read, rest=0),
         "number word dropped": replace(read, rest=read.rest + rng.randrange(1, 10)),
         "another currency": replace(read, currency=_another(_CURRENCIES, read.currency, rng)),

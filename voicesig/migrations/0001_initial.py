@@ -138,7 +138,9 @@ class Migration(migrations.Migration):
                 ("sealed_at", models.DateTimeField(null=True)),
                 (
                     "prepared",
-                    common.encryption.EncryptedBytesField(context="prepared signature", default=b""),
+                    common.encryption.EncryptedBytesField(
+                        context="prepared signature", default=b""
+                    ),
                 ),
                 ("follows_revision", models.PositiveIntegerField(default=0)),
                 ("confirmed_with", models.CharField(blank=True, max_length=20)),

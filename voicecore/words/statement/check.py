@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from voicecore.audio import Samples
-from voicecore.dsp.spectra import Floats
 from voicecore.statements import Statement
 from voicecore.words.acoustics import acoustic_model
 from voicecore.words.check import is_sound
@@ -12,8 +11,6 @@ from voicecore.words.statement import rule
 from voicecore.words.statement.contests import losses
 from voicecore.words.statement.reading import find_reading
 from voicecore.words.statement.script import script_of
-
-_SLOPE_OFFSET = 0.1  # Speech has slopes tens of times larger.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,7 +28,7 @@ class StatementResult:
 def check_statement(samples: Samples, statement: Statement) -> StatementResult:
     """Raises BadStatementError if the statement is too long, or has nothing to check."""
     script, model = script_of(statement), acoustic_model()
-    features = _features(samples) if is_sound(samples) else None
+    features = extract(samples).streams if is_sound(samples) else None
     reading = None if features is None else find_reading(model, features, script)
     if features is None or reading is None:
         return StatementResult(missed_phrases=tuple(range(len(script))))
@@ -40,11 +37,3 @@ def check_statement(samples: Samples, statement: Statement) -> StatementResult:
     return StatementResult(
         missed_phrases=tuple(sorted(missed)), unchecked_phrases=tuple(sorted(unchecked))
     )
-
-
-def _features(samples: Samples) -> Floats:
-    # A noise gate leaves slopes of exactly zero. The model has Gaussians of no width there, in
-    # "ZH" above all, so that such silence would count as speech.
-    streams = extract(samples).streams
-    streams[1:] += _SLOPE_OFFSET
-    return streams

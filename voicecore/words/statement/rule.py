@@ -6,6 +6,7 @@ import numpy as np
 
 from voicecore.dsp.spectra import Floats
 from voicecore.statements import Role
+from voicecore.statements.numbers import SCALES
 from voicecore.words import rule
 from voicecore.words.alignment import Alignment
 from voicecore.words.lexicon import Word
@@ -19,6 +20,7 @@ from voicecore.words.statement.sounds import phones_apart
 _MOST_LOSS, _MOST_LOSS_BY_PHONE = 15.0, 8.0
 # A drawn-out "thirty" passes for "thirteen" more easily than the reverse.
 _MOST_LOSS_TO_TEEN, _MOST_LOSS_OF_TEEN = 14.0, 5.0
+_GREAT_SCALES = SCALES.keys() - {"thousand"}
 
 # How far the mean fit of some phones may fall below the whole reading's, in nats for each frame.
 _PHRASE_SHORTFALL, _WORD_SHORTFALL = 1.5, 2.7
@@ -48,6 +50,8 @@ def missed_phrases(reading: Reading, losses: Iterable[Loss], script: Sequence[Li
 def _most_loss(loss: Loss) -> float:
     if loss.words in NEGATIONS:  # So short a word fits into any breath, so it has to win clearly.
         return -CLEAR_LEAD
+    if loss.words in _GREAT_SCALES:  # Nobody swallows these, and a slip is a thousandfold.
+        return _MOST_LOSS
     if TWINS.get(loss.words) == loss.rival:
         return _MOST_LOSS_TO_TEEN if "teen" in loss.rival else _MOST_LOSS_OF_TEEN
     return _MOST_LOSS + _MOST_LOSS_BY_PHONE * phones_apart(loss.words, loss.rival)
