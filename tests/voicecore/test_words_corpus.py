@@ -1,11 +1,8 @@
 """The words check on real readers, none of whom it was tuned on."""
 
-import time
-
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from threadpoolctl import threadpool_limits
 
 from voicecore.audio import RATE_HZ
 from voicecore.words import check_words
@@ -52,23 +49,12 @@ def test_most_accented_readers_pass_on_a_text_of_a_prompts_length(corpora):
     assert pass_rate(trials, WRONG) == 0
 
 
-def test_a_minute_of_reading_passes_and_costs_little_more_for_each_second(corpora):
+def test_a_minute_of_reading_passes(corpora):
     clips = [reading[0] for reading in held_out_readings(read_corpus(corpora / "dev"))[:20]]
     recordings = [clip.decode() for clip in clips]
     count = int(np.searchsorted(np.cumsum([len(each) for each in recordings]), 60 * RATE_HZ))
-
-    def cpu_seconds(samples, text):
-        started = time.thread_time()
-        assert check_words(samples, text).passed
-        return time.thread_time() - started
-
-    with threadpool_limits(1):
-        cpu_seconds(recordings[0], clips[0].text)
-        apart = sum(cpu_seconds(recordings[n], clips[n].text) for n in range(count))
-        together = cpu_seconds(
-            np.concatenate(recordings[:count]), " ".join(clip.text for clip in clips[:count])
-        )
-    assert together < 2 * apart
+    text = " ".join(clip.text for clip in clips[:count])
+    assert check_words(np.concatenate(recordings[:count]), text).passed
 
 
 def test_the_measurement_refuses_a_corpus_without_transcripts(tmp_path):

@@ -1,7 +1,7 @@
 import json
 import stat
 import struct
-import time
+import tracemalloc
 import zipfile
 from contextlib import suppress
 
@@ -120,10 +120,14 @@ def test_what_cannot_be_read_is_indeterminate_with_its_cause(signed, files, faul
 
 def test_a_bomb_that_lies_about_its_size_is_never_unpacked(files):
     bomb = patched(with_last(files, "signed.pdf", bytes(2**27)), 24, "<I", 100)
-    start = time.process_time()
-    with pytest.raises(SaysoError):
-        read_bundle(bomb)
-    assert time.process_time() - start < 0.02  # Unpacking it all takes ten times as long.
+    tracemalloc.start()
+    try:
+        with pytest.raises(SaysoError):
+            read_bundle(bomb)
+        _, peak_bytes = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak_bytes < 2**22
 
 
 @settings(max_examples=300)
