@@ -70,7 +70,7 @@ def send_contract(browser, contract, people, **more):
     browser.page.locator('input[value="02/01/27"][aria-invalid=true]').fill("2 January 2027")
     browser.press("Update the statement")
     assert "2 January 2027" in browser.page.locator(".statement").inner_text()
-    browser.page.wait_for_function("[...document.images].slice(0, 3).every((i) => i.naturalWidth)")
+    browser.page.locator(".crop img").first.evaluate("(picture) => picture.decode()")
     browser.press("Save and continue")
 
 
