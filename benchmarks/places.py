@@ -1,13 +1,13 @@
-"""Where the benchmarks find what the repository may not hold: speech and weights."""
+"""Where benchmarks and tests find what the repository may not hold: speech and weights."""
 
 import os
 from pathlib import Path
 
-_REPOSITORY = Path(__file__).resolve().parents[1]
+REPOSITORY = Path(__file__).resolve().parents[1]
 
-TEST_DATA = Path(os.environ.get("SAYSO_TEST_DATA") or _REPOSITORY.parent / "shared" / "data")
+TEST_DATA = Path(os.environ.get("SAYSO_TEST_DATA") or REPOSITORY.parent / "shared" / "data")
 SPEAKER_MODEL = Path(
     os.environ.get("SAYSO_SPEAKER_MODEL")
     or TEST_DATA.parent / "models" / "test-speaker-model" / "campplus.onnx"
 )
-DOWNLOADS = _REPOSITORY / ".cache" / "models"
+DOWNLOADS = REPOSITORY / ".cache" / "models"

@@ -10,8 +10,9 @@ from django.db import transaction
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
+from benchmarks import places
 from sayso.setup import provision
-from tests.support import data, journeys
+from tests.support import journeys
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 hypothesis_settings.load_profile("seeded")
@@ -28,16 +29,16 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session")
 def corpora():
-    if not (data.TEST_DATA / "dev" / "clips.tsv").exists():
+    if not (places.TEST_DATA / "dev" / "clips.tsv").exists():
         pytest.skip("no real speech here: set SAYSO_TEST_DATA")
-    return data.TEST_DATA
+    return places.TEST_DATA
 
 
 @pytest.fixture(scope="session")
 def speaker_model():
-    if not data.SPEAKER_MODEL.exists():
+    if not places.SPEAKER_MODEL.exists():
         pytest.skip("no CAM++ weights here: set SAYSO_SPEAKER_MODEL")
-    return data.SPEAKER_MODEL
+    return places.SPEAKER_MODEL
 
 
 @pytest.fixture(scope="session")

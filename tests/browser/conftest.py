@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from benchmarks.places import SPEAKER_MODEL
 from tests.browser.driver import Browser
-from tests.support.data import SPEAKER_MODEL
 from tests.support.instances import serving
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

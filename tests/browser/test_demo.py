@@ -1,7 +1,7 @@
 import pytest
 
+from benchmarks.places import DOWNLOADS
 from tests.browser import signing
-from tests.support.data import DOWNLOADS
 from tests.support.instances import serving
 from tests.support.voices import say
 

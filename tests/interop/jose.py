@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.data import REPOSITORY
+from benchmarks.places import REPOSITORY
 
 _SOURCES = [Path(__file__).with_name(name) for name in ("package.json", "decrypt.js")]
 

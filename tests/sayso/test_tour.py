@@ -3,7 +3,7 @@ import json
 from cryptography import x509
 
 from bca.protocol.trust import is_demo_root
-from tests.support.data import DOWNLOADS
+from benchmarks.places import DOWNLOADS
 from tests.support.instances import sayso
 from tests.support.voices import say
 

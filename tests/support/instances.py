@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support.data import REPOSITORY
+from benchmarks.places import REPOSITORY
 
 SAYSO = [sys.executable, str(REPOSITORY / "manage.py")]
 _OWN_SETTINGS = re.compile("SAYSO_|DJANGO_|PORT$|DATABASE_URL|EMAIL_URL")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.typing import NDArray
 
-from tests.support.data import DOWNLOADS
+from benchmarks.places import DOWNLOADS
 from voicecore.errors import ModelUnavailableError
 from voicelab.synthesis import synthesise
 

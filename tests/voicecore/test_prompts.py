@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.data import REPOSITORY
+from benchmarks.places import REPOSITORY
 from voicecore.prompts import GrammarPrompts
 from voicecore.prompts.grammar import OUTCOMES
 from voicecore.prompts.vocabulary import SLOTS

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from tests.support.data import DOWNLOADS, REPOSITORY
+from benchmarks.places import DOWNLOADS, REPOSITORY
 from tests.support.voices import say
 from voicecore.errors import BadTextError, ModelUnavailableError
 from voicelab.synthesis import VOICES, synthesise

@@ -48,14 +48,14 @@ def crop(request: HttpRequest, request_id: UUID) -> HttpResponse:
 def pdf(request: HttpRequest, request_id: UUID) -> HttpResponse:
     document = _visible(request, request_id)
     ending = "signed.pdf" if document.status == Status.COMPLETED else "not-completed.pdf"
-    return _download(document, files.current_pdf(document), ending, "application/pdf")
+    return attachment(document, files.current_pdf(document), ending, "application/pdf")
 
 
 @require_GET
 @login_required
 def audit(request: HttpRequest, request_id: UUID) -> HttpResponse:
     document = _visible(request, request_id)
-    return _download(document, results.audit_certificate(document), "audit.pdf", "application/pdf")
+    return attachment(document, results.audit_certificate(document), "audit.pdf", "application/pdf")
 
 
 @require_GET
@@ -63,9 +63,9 @@ def audit(request: HttpRequest, request_id: UUID) -> HttpResponse:
 def bundle(request: HttpRequest, request_id: UUID) -> HttpResponse:
     document = _visible(request, request_id)
     content = results.bundle(document, now=timezone.now())
-    return _download(document, content, "bundle.zip", "application/zip")
+    return attachment(document, content, "bundle.zip", "application/zip")
 
 
-def _download(document: SigningRequest, content: bytes, ending: str, kind: str) -> HttpResponse:
+def attachment(document: SigningRequest, content: bytes, ending: str, kind: str) -> HttpResponse:
     disposition = content_disposition_header(True, files.download_name(document, ending))
     return HttpResponse(content, content_type=kind, headers={"Content-Disposition": disposition})

@@ -61,8 +61,9 @@ def page(request: HttpRequest, request_id: UUID) -> HttpResponse:
     signature = None if "again" in request.GET else assent.under_way(party, sign_in, now=now)
     if signature and (stage := assent.stage_of(signature, sign_in, now=now)) != Stage.SPEAK:
         factor = assent.confirming_factor(signature, sign_in)
-        counting = Passkeys.of(sign_in, now=now).counting
-        passkeys = sign_in.passkey_ids if signature.by_voice else counting
+        passkeys = sign_in.passkey_ids
+        if not signature.by_voice:
+            passkeys = Passkeys.of(sign_in, now=now).counting
         context |= {
             "signature": signature,
             "statement": signature.statement and Statement.from_json(signature.statement).display,

@@ -8,10 +8,10 @@ import httpx
 from cryptography import x509
 from django.utils import timezone
 
+from benchmarks.places import REPOSITORY
 from sayso.tour.contract import contract_pdf
 from sayso.tour.signer import Signer
 from sayso.tour.visitor import Visitor
-from tests.support.data import REPOSITORY
 from tests.support.instances import environment, free_port, sayso, serving
 from tests.support.journeys import PASSWORD, add_passkey
 from voicesig.verification.checks import verify

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from bca.authority.issuance import root_certificate
+from benchmarks.places import TEST_DATA
 from common.errors import SaysoError
-from tests.support.data import TEST_DATA
 from tests.support.signing import ADA, Participant, sent, verified
 from tests.voicesig.pades.peers import needs_pdfsig, pdfsig_says, pyhanko_says
 from voicesig.documents.intake import converts_docx, take_in

@@ -2,25 +2,17 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from voicesig.api.models import Scope
 from voicesig.api.v1.views import RequestView
+from voicesig.pages.downloads import attachment
 from voicesig.requests import files
-from voicesig.requests.models import SigningRequest
 from voicesig.signing import results
 
 _PDF, _ZIP = "application/pdf", "application/zip"
-
-
-def _attachment(of: SigningRequest, content: bytes, ending: str, media_type: str) -> HttpResponse:
-    response = HttpResponse(content, content_type=media_type)
-    name = files.download_name(of, ending)
-    response["Content-Disposition"] = str(content_disposition_header(True, name))
-    return response
 
 
 class _Download(RequestView):
@@ -32,7 +24,7 @@ class Original(_Download):
     def get(self, request: Request, **_: UUID) -> HttpResponse:
         """Download the PDF that the signers are shown, with no signature in it."""
         own = self.own_request()
-        return _attachment(own, files.get(own, files.DOCUMENT), "original.pdf", _PDF)
+        return attachment(own, files.get(own, files.DOCUMENT), "original.pdf", _PDF)
 
 
 class SignedPdf(_Download):
@@ -40,7 +32,7 @@ class SignedPdf(_Download):
     def get(self, request: Request, **_: UUID) -> HttpResponse:
         """Download the final PDF of a completed request."""
         own = self.own_request()
-        return _attachment(own, results.signed_pdf(own), "signed.pdf", _PDF)
+        return attachment(own, results.signed_pdf(own), "signed.pdf", _PDF)
 
 
 class AuditCertificate(_Download):
@@ -48,7 +40,7 @@ class AuditCertificate(_Download):
     def get(self, request: Request, **_: UUID) -> HttpResponse:
         """Download the audit certificate of a completed request."""
         own = self.own_request()
-        return _attachment(own, results.audit_certificate(own), "audit-certificate.pdf", _PDF)
+        return attachment(own, results.audit_certificate(own), "audit-certificate.pdf", _PDF)
 
 
 class Bundle(_Download):
@@ -56,4 +48,4 @@ class Bundle(_Download):
     def get(self, request: Request, **_: UUID) -> HttpResponse:
         """Download all that is needed to verify a completed request offline."""
         own = self.own_request()
-        return _attachment(own, results.bundle(own, now=timezone.now()), "bundle.zip", _ZIP)
+        return attachment(own, results.bundle(own, now=timezone.now()), "bundle.zip", _ZIP)
