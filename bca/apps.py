@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
@@ -5,7 +7,4 @@ class BcaConfig(AppConfig):
     name = "bca"
 
     def ready(self) -> None:
-        from bca.log.records import sequence
-        from common.outbox import chore
-
-        chore(lambda _now: sequence())
+        import_module("bca.log.chores")

@@ -1,13 +1,7 @@
-from bca.authority.models import AuthorityKey, Certificate, RevocationList
-from bca.log.models import LogHead, Record
-from bca.services.models import IssuedManifest, Service
+"""Each feature keeps its own models. Django finds them through these imports."""
 
-__all__ = [
-    "AuthorityKey",
-    "Certificate",
-    "IssuedManifest",
-    "LogHead",
-    "Record",
-    "RevocationList",
-    "Service",
-]
+from bca.authority import models as authority
+from bca.log import models as log
+from bca.services import models as services
+
+__all__ = ["authority", "log", "services"]

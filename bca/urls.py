@@ -1,10 +1,8 @@
-from django.urls import path
+from django.urls import include, path
 
-from bca.authority import views
-
-app_name = "bca"
 urlpatterns = [
-    path("root.pem", views.root, name="root"),
-    # Certificates hold this address.
-    path("crls/<slug:issuer>.crl", views.crl, name="crl"),
+    path("bca/", include("bca.authority.urls")),
+    path("bca/", include("bca.services.urls")),
+    path("bca/log/", include("bca.log.urls")),
+    path("audit/", include("bca.console.urls")),
 ]

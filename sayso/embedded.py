@@ -2,10 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from cryptography.hazmat.primitives.serialization import Encoding
 from django.db import transaction
 
-from bca.authority.issuance import root_certificate
+from bca.authority.issuance import roots_pem
 from bca.protocol.manifest import ServiceDescription
 from bca.services import manifests
 from common.outbox import chore
@@ -23,7 +22,7 @@ def mount(engine: str, *, lift_revocation: bool, now: datetime) -> None:
     """Test the engine, and certify the verifier if it is new, has changed or nears expiry."""
     pool.self_test(pool.engine_choice(engine))
     with transaction.atomic():
-        root = root_certificate().public_bytes(Encoding.PEM).decode()
+        root = roots_pem()
         verifier = identity.configure(engine=engine, trusted_root=root)
         description = identity.describe(verifier, location=LOCATION)
         try:

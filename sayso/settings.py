@@ -30,6 +30,7 @@ BIND_PORT = _address.port
 DATA_KEYS = [bytes.fromhex(key) for key in _instance.data_keys]
 VERIFIER_WORKERS: int = max(1, env.int("SAYSO_VERIFIER_WORKERS", min(os.cpu_count() or 1, 4)))
 VERIFIER_TRANSPORT = "sayso.embedded.transport"
+STAFF_GUARD = "idp.accounts.guards.require_staff"
 PROMPT_SOURCE = "voicecore.prompts.GrammarPrompts"
 STATEMENT_SOURCE = "voicecore.statements.FreshStatements"
 SEALER = "voicesig.signing.sealing.DocumentSealer"
@@ -40,6 +41,9 @@ TSA_ROOT: str = env.str("SAYSO_TSA_ROOT", "")
 TSA_CRLS: list[str] = env.list("SAYSO_TSA_CRLS", default=[])
 # Whoever can reach a localhost instance is on this machine, and can already call what it can.
 WEBHOOKS_ALLOW_PRIVATE: bool = env.bool("SAYSO_WEBHOOKS_ALLOW_PRIVATE", IS_LOCAL)
+SERVICES_ALLOW_PRIVATE: bool = env.bool("SAYSO_SERVICES_ALLOW_PRIVATE", IS_LOCAL)
+OFFICERS_TO_APPROVE: int = max(1, env.int("SAYSO_OFFICERS_TO_APPROVE", 1))
+MONITOR_EVERY_S: int = max(1, env.int("SAYSO_MONITOR_EVERY_SECONDS", 300))
 
 # Django.
 SECRET_KEY = _instance.secret_key

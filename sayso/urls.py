@@ -8,7 +8,7 @@ from sayso.mail import mailbox
 urlpatterns = [
     path("", pages.front, name="front"),
     path("verifier/", include("verifier.urls")),
-    path("bca/", include("bca.urls")),
+    path("", include("bca.urls")),
     path("api/", include("voicesig.api.urls")),
     path("", include("voicesig.verification.urls")),
     path("documents/", include("voicesig.pages.urls")),

@@ -61,7 +61,7 @@ def check_enclosures(
         key_id(jwk)  # Refuses now what nothing could be encrypted to afterwards.
     statement = _statement(fields.get("statement", ()), order)
     certificate, *issuers = _certificates(fields.get("certificate", ()), order)
-    _require_trusted(certificate, [*issuers, *admitted.issuers], admitted.identity.root, now=now)
+    _require_trusted(certificate, [*issuers, *admitted.issuers], admitted.identity.roots, now=now)
     commitment, enrolled = read_signer(certificate).model_commitment, admitted.voiceprints.first()
     if not enrolled or enrolled.model.commitment != commitment:
         raise OtherModelError("The signer's certificate is not for the voice that is enrolled now.")
@@ -88,7 +88,7 @@ def _certificates(values: Sequence[str], order: SealOrder) -> list[x509.Certific
 def _require_trusted(
     certificate: x509.Certificate,
     issuers: list[x509.Certificate],
-    root: x509.Certificate,
+    roots: list[x509.Certificate],
     *,
     now: datetime,
 ) -> None:
@@ -97,7 +97,7 @@ def _require_trusted(
         ca_policy=ExtensionPolicy.webpki_defaults_ca(), ee_policy=ExtensionPolicy.permit_all()
     )
     try:
-        policy.store(Store([root])).time(now).build_client_verifier().verify(certificate, issuers)
+        policy.store(Store(roots)).time(now).build_client_verifier().verify(certificate, issuers)
     except VerificationError:
         raise UncertifiedSignerError(
             "The signer's certificate has expired or is not from the trusted authority."

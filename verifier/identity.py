@@ -71,7 +71,7 @@ def describe(identity: Identity, *, location: str) -> ServiceDescription:
             basis="declared",
             method=card.measured_on,
         ),
-        spoof_checks="observe" if is_demo_root(identity.root) else "enforce",
+        spoof_checks="observe" if is_demo_root(identity.roots[0]) else "enforce",
     )
 
 

@@ -21,8 +21,8 @@ class Identity(models.Model):
         return self.service_id
 
     @property
-    def root(self) -> x509.Certificate:
-        return x509.load_pem_x509_certificate(self.trusted_root.encode())
+    def roots(self) -> list[x509.Certificate]:
+        return x509.load_pem_x509_certificates(self.trusted_root.encode())
 
 
 def new_salt() -> bytes:

@@ -55,7 +55,12 @@ class AdmittedTicket:
 
 def open_from_consumer(token: str, kind: type[M], identity: Identity, *, now: datetime) -> M:
     message = open_certified(
-        token, kind, root=identity.root, role=CONSUMER_PREFIX, audience=identity.service_id, now=now
+        token,
+        kind,
+        roots=identity.roots,
+        role=CONSUMER_PREFIX,
+        audience=identity.service_id,
+        now=now,
     )
     if message.exp - message.iat > LONGEST_LIFETIME.total_seconds():
         raise ExpiredMessageError("A message may be valid for 15 minutes at most.")
@@ -75,7 +80,7 @@ def admit(token: str, categories: Sequence[Category], *, now: datetime) -> Admit
 
 def _require_certified(identity: Identity, category: Category, *, now: datetime) -> None:
     try:
-        manifest = open_manifest(identity.manifest, root=identity.root, now=now)
+        manifest = open_manifest(identity.manifest, roots=identity.roots, now=now)
     except ProtocolError:
         raise CategoryNotCertifiedError("This verifier has no valid manifest.") from None
     if not manifest.service.function(category):

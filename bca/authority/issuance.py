@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding
 from django.conf import settings
 from django.db import transaction
@@ -14,10 +15,10 @@ from bca.authority.models import AuthorityKey, Certificate
 from bca.log import records
 from bca.log.format import RecordType
 from bca.pki import names
-from bca.pki.profiles import COMMON_NAMES, Issuer, Role, build_certificate, build_root
+from bca.pki.profiles import COMMON_NAMES, Issuer, PublicKey, Role, build_certificate, build_root
 from bca.pki.timestamps import TimestampAuthority
 from bca.protocol.signing import Signer, new_private_key, signing_key
-from bca.protocol.trust import AUTHORITY_PREFIX, CONSUMER_PREFIX, DEMO_UNIT
+from bca.protocol.trust import AUTHORITY_PREFIX, CONSUMER_PREFIX, DEMO_UNIT, LOG_PREFIX
 from common.errors import SaysoError
 
 # Whatever these keys sign must outlive the day by this much, in readers that ignore timestamps.
@@ -40,14 +41,39 @@ def ensure_authority(*, demo: bool, now: datetime) -> None:
         _create_key(Role.ISSUING, now=now)
     timestamp_authority(now)
     audit_sealer(now)
+    log_signer(now)
 
 
 def root_certificate() -> x509.Certificate:
     return newest(Role.ROOT).parsed
 
 
+def root_certificates() -> list[x509.Certificate]:
+    """Every root that this authority has had, oldest first."""
+    return x509.load_pem_x509_certificates(roots_pem().encode())
+
+
+def roots_pem() -> str:
+    roots = Certificate.objects.filter(role=Role.ROOT).order_by("issued_at")
+    return "".join(roots.values_list("pem", flat=True))
+
+
 def authority_id() -> str:
-    return AUTHORITY_PREFIX + names.units_of(root_certificate().subject)[0]
+    return AUTHORITY_PREFIX + _instance_name()
+
+
+def log_origin() -> str:
+    """The log's name in its checkpoints. It never changes."""
+    return LOG_PREFIX + _instance_name()
+
+
+def _instance_name() -> str:
+    return names.units_of(root_certificate().subject)[0]
+
+
+def log_signer(now: datetime) -> tuple[Ed25519PrivateKey, Certificate]:
+    certificate = _lasting(Role.LOG_SIGNER, _DOCUMENT_KEYS_VALID_FOR, now)
+    return Ed25519PrivateKey.from_private_bytes(certificate.key.private_key), certificate
 
 
 def manifest_signer(*, valid_for: timedelta, now: datetime) -> Signer:
@@ -104,15 +130,20 @@ def _lasting(role: Role, valid_for: timedelta, now: datetime) -> Certificate:
 
 
 def _create_key(role: Role, *, now: datetime) -> Certificate:
-    private_key = new_private_key()
-    holder_id = authority_id() if role is Role.MANIFEST_SIGNER else None
-    stored = _issue(role, signing_key(private_key).public_key(), holder_id=holder_id, now=now)
+    if role is Role.LOG_SIGNER:  # Ed25519 is what witnesses and other logs' tools can check.
+        key = Ed25519PrivateKey.generate()
+        private_key = key.private_bytes_raw()
+        stored = _issue(role, key.public_key(), holder_id=log_origin(), now=now)
+    else:
+        private_key = new_private_key()
+        holder_id = authority_id() if role is Role.MANIFEST_SIGNER else None
+        stored = _issue(role, signing_key(private_key).public_key(), holder_id=holder_id, now=now)
     AuthorityKey.objects.create(certificate=stored, private_key=private_key)
     return stored
 
 
 def _issue(
-    role: Role, public_key: ec.EllipticCurvePublicKey, *, holder_id: str | None, now: datetime
+    role: Role, public_key: PublicKey, *, holder_id: str | None, now: datetime
 ) -> Certificate:
     # Timestamps hang from the root, so that they outlast a revoked issuing key.
     issuer = newest(Role.ROOT if role in (Role.ISSUING, Role.TIMESTAMPER) else Role.ISSUING)

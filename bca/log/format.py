@@ -22,7 +22,27 @@ class RecordType(StrEnum):
     EVIDENCE_SHARED = "evidence.shared"
     MANIFEST_ISSUED = "manifest.issued"
     MANIFEST_REVOKED = "manifest.revoked"
+    SERVICE_APPLIED = "service.applied"
+    SERVICE_INSPECTED = "service.inspected"
+    SERVICE_SUSPENDED = "service.suspended"
+    SERVICE_RESUMED = "service.resumed"
+    SERVICE_UNREACHABLE = "service.unreachable"
+    SERVICE_REACHABLE = "service.reachable"
+    CONTROL_CHANGED = "control.changed"
     STAFF_ACTION = "staff.action"
+    BODIES_ERASED = "bodies.erased"
+
+
+# These are about a person. Every other body holds only opaque ids, and stays for good.
+ERASABLE = frozenset(
+    {
+        RecordType.USE_REQUESTED,
+        RecordType.USE_CONCLUDED,
+        RecordType.CONSENT_GIVEN,
+        RecordType.CONSENT_WITHDRAWN,
+        RecordType.CONTROL_CHANGED,
+    }
+)
 
 
 def encode_body(body: Mapping[str, object]) -> str:

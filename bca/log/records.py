@@ -6,12 +6,15 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from bca.log import format as log_format
 from bca.log.format import RecordType
-from bca.log.models import LogHead, Record
+from bca.log.models import FACETS, LogHead, Record
 
 _BATCH = 1000
+# A record is about the first of these that its body has.
+_ABOUT = ("revision_sha256", "final_sha256", "use", "consent", "manifest", "serial")
 
 
 def append(record_type: RecordType, body: Mapping[str, object], *, now: datetime) -> Record:
@@ -20,8 +23,28 @@ def append(record_type: RecordType, body: Mapping[str, object], *, now: datetime
         raise RuntimeError("A log record must commit together with what it records.")
     salt, text = os.urandom(log_format.SALT_SIZE), log_format.encode_body(body)
     return Record.objects.create(
-        type=record_type, time=now, commitment=log_format.commit(salt, text), salt=salt, body=text
+        type=record_type,
+        time=now,
+        commitment=log_format.commit(salt, text),
+        salt=salt,
+        body=text,
+        **facets(body),
     )
+
+
+def facets(body: Mapping[str, object]) -> dict[str, str]:
+    about = next((body[key] for key in _ABOUT if body.get(key)), "")
+    return {name: str(body.get(name) or "") for name in FACETS} | {"about": str(about)}
+
+
+@transaction.atomic
+def erase(chosen: QuerySet[Record], *, reason: str, now: datetime) -> None:
+    """Empty those of these records that may be erased, and record which. Every proof stands."""
+    sequence()  # An erasure names records by index.
+    whole = chosen.filter(type__in=log_format.ERASABLE).exclude(body="").order_by("index")
+    while indexes := list(whole.exclude(index=None).values_list("index", flat=True)[:_BATCH]):
+        Record.objects.filter(index__in=indexes).update(salt=b"", body="", **facets({}))
+        append(RecordType.BODIES_ERASED, {"indexes": indexes, "reason": reason}, now=now)
 
 
 def sequence() -> None:

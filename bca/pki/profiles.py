@@ -7,10 +7,12 @@ from enum import StrEnum
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from bca.protocol import oids
+
+PublicKey = ec.EllipticCurvePublicKey | ed25519.Ed25519PublicKey  # The second signs checkpoints.
 
 
 class Role(StrEnum):
@@ -20,6 +22,7 @@ class Role(StrEnum):
     CONSUMER = "consumer"
     TIMESTAMPER = "timestamper"
     AUDIT_SEAL = "audit_seal"
+    LOG_SIGNER = "log_signer"
     SIGNER = "signer"
 
 
@@ -30,6 +33,7 @@ COMMON_NAMES = {
     Role.CONSUMER: "Sayso consumer",
     Role.TIMESTAMPER: "Sayso BCA timestamp authority",
     Role.AUDIT_SEAL: "Sayso audit seal",
+    Role.LOG_SIGNER: "Sayso BCA log",
 }
 _YEAR = timedelta(days=365)
 # Long, because many PDF readers judge a chain on the day that they open the file.
@@ -40,6 +44,7 @@ LIFETIMES = {
     Role.CONSUMER: timedelta(days=90),
     Role.TIMESTAMPER: 25 * _YEAR,
     Role.AUDIT_SEAL: 25 * _YEAR,
+    Role.LOG_SIGNER: 25 * _YEAR,
     Role.SIGNER: 25 * _YEAR,
 }
 _PATH_LENGTHS = {Role.ROOT: 1, Role.ISSUING: 0}
@@ -50,6 +55,7 @@ DOCUMENT_SIGNING = x509.ObjectIdentifier("1.3.6.1.5.5.7.3.36")  # RFC 9336.
 _FOR_DOCUMENTS = [DOCUMENT_SIGNING, ExtendedKeyUsageOID.EMAIL_PROTECTION]
 _PURPOSES = {
     Role.MANIFEST_SIGNER: [ExtendedKeyUsageOID.CLIENT_AUTH],
+    Role.LOG_SIGNER: [ExtendedKeyUsageOID.CLIENT_AUTH],
     Role.CONSUMER: [ExtendedKeyUsageOID.CLIENT_AUTH],
     Role.TIMESTAMPER: [ExtendedKeyUsageOID.TIME_STAMPING],
     Role.AUDIT_SEAL: _FOR_DOCUMENTS,
@@ -79,7 +85,7 @@ def build_certificate(
     role: Role,
     *,
     subject: x509.Name,
-    public_key: ec.EllipticCurvePublicKey,
+    public_key: PublicKey,
     issuer: Issuer,
     extensions: Sequence[x509.ExtensionType] = (),
     now: datetime,
@@ -115,7 +121,7 @@ def is_audit_seal(certificate: x509.Certificate) -> bool:
 def _begin(
     role: Role,
     subject: x509.Name,
-    public_key: ec.EllipticCurvePublicKey,
+    public_key: PublicKey,
     issuer_key: ec.EllipticCurvePublicKey,
     now: datetime,
 ) -> x509.CertificateBuilder:

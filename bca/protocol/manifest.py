@@ -3,11 +3,9 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from cryptography import x509
-
 from bca.protocol.messages import Category, Identifier, Message, Part, Sha256
 from bca.protocol.signing import open_certified
-from bca.protocol.trust import AUTHORITY_PREFIX
+from bca.protocol.trust import AUTHORITY_PREFIX, Roots
 
 _AUDIENCE = "urn:sayso:consumers"
 
@@ -59,7 +57,7 @@ class Manifest(Message):
     self_certified: bool  # One operator holds the keys of both the service and the BCA.
 
 
-def open_manifest(token: str, *, root: x509.Certificate, now: datetime) -> Manifest:
+def open_manifest(token: str, *, roots: Roots, now: datetime) -> Manifest:
     return open_certified(
-        token, Manifest, root=root, role=AUTHORITY_PREFIX, audience=_AUDIENCE, now=now
+        token, Manifest, roots=roots, role=AUTHORITY_PREFIX, audience=_AUDIENCE, now=now
     )

@@ -19,7 +19,7 @@ from joserfc.jwk import ECKey
 
 from bca.protocol.errors import ExpiredMessageError, ForgedMessageError, WrongAudienceError
 from bca.protocol.messages import Message
-from bca.protocol.trust import certified_name
+from bca.protocol.trust import Roots, certified_name
 
 CLOCK_SKEW_S = 30
 
@@ -76,13 +76,13 @@ def open_with_key(
 
 
 def open_certified(
-    token: str, kind: type[M], *, root: x509.Certificate, role: str, audience: str, now: datetime
+    token: str, kind: type[M], *, roots: Roots, role: str, audience: str, now: datetime
 ) -> M:
     """Open a message whose header carries the sender's certificate chain."""
     with _refusing_malformed(kind):
         header = jws.extract_compact(token.encode(), registry=_registry).protected
         chain = [x509.load_der_x509_certificate(base64.b64decode(each)) for each in header["x5c"]]
-        issuer = certified_name(chain, root=root, role=role, at=now)
+        issuer = certified_name(chain, roots=roots, role=role, at=now)
         pem = chain[0].public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
         key = _load_key(pem)
     return _open(token, kind, key=key, issuer=issuer, audience=audience, now=now)

@@ -11,16 +11,19 @@ from bca.protocol.errors import UncertifiedSenderError
 # A certificate's one URI name is its holder's id, and the prefix is its role.
 CONSUMER_PREFIX = "urn:sayso:consumer:"
 AUTHORITY_PREFIX = "urn:sayso:bca:"
+LOG_PREFIX = "urn:sayso:log:"
 SERVICE_PREFIX = "urn:sayso:service:"
 
 DEMO_UNIT = "DEMO, NOT FOR REAL USE"
 
+Roots = Sequence[x509.Certificate]  # An authority that has rotated its root has several.
+
 
 def certified_name(
-    chain: Sequence[x509.Certificate], *, root: x509.Certificate, role: str, at: datetime
+    chain: Sequence[x509.Certificate], *, roots: Roots, role: str, at: datetime
 ) -> str:
     """Return the id of the holder of `chain[0]`, which must be certified for `role`."""
-    verifier = PolicyBuilder().store(Store([root])).time(at).build_client_verifier()
+    verifier = PolicyBuilder().store(Store(list(roots))).time(at).build_client_verifier()
     try:
         names = verifier.verify(chain[0], list(chain[1:])).subjects or []
     except VerificationError:

@@ -4,7 +4,12 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from bca.authority.issuance import authority_id, manifest_signer, root_certificate
+from bca.authority.issuance import (
+    authority_id,
+    manifest_signer,
+    root_certificate,
+    root_certificates,
+)
 from bca.log import records
 from bca.log.format import RecordType
 from bca.protocol.errors import ExpiredMessageError, ProtocolError
@@ -103,7 +108,7 @@ def require_valid(issued: IssuedManifest, category: Category, *, now: datetime) 
 
 def _open(issued: IssuedManifest, *, at: datetime) -> Manifest:
     try:
-        manifest = open_manifest(issued.token, root=root_certificate(), now=at)
+        manifest = open_manifest(issued.token, roots=root_certificates(), now=at)
     except ExpiredMessageError:
         raise ManifestExpiredError("The voice verifier's certification has expired.") from None
     except ProtocolError:

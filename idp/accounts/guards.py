@@ -9,6 +9,8 @@ from django.http import HttpRequest, HttpResponseRedirect
 from django.urls import reverse
 from django.utils import timezone
 
+from bca.staff import Role, Staff
+from idp.accounts.roles import staff_id
 from idp.accounts.sessions import Factor, SignIn, current_sign_in
 
 FRESH_FOR = timedelta(minutes=10)
@@ -45,6 +47,15 @@ def require_fresh_sign_in(request: HttpRequest) -> None:
     sign_in = require_sign_in(request)
     if not is_fresh(sign_in, now=timezone.now()):
         _leave_to_ask_for(sign_in.strongest_factor, request, only=True)
+
+
+def require_staff(request: HttpRequest, roles: tuple[Role, ...], *, fresh: bool) -> Staff:
+    person = require_sign_in(request).person
+    if not person.roles.filter(role__in=roles).exists():
+        raise PermissionDenied(f"This page is for an {' or '.join(roles)}.")
+    if fresh:
+        require_fresh_sign_in(request)
+    return Staff(staff_id(person))
 
 
 def _leave_to_ask_for(factor: Factor, request: HttpRequest, *, only: bool) -> NoReturn:

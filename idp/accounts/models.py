@@ -5,6 +5,8 @@ import uuid
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
+from bca.staff import Role
+
 
 def new_alias_seed() -> bytes:
     return secrets.token_bytes(32)
@@ -25,11 +27,6 @@ class Person(AbstractBaseUser):
     def alias(self, audience: str) -> str:
         """Return an id for one audience that no other audience can link to its own."""
         return hmac.digest(self.alias_seed, audience.encode(), "sha256")[:16].hex()
-
-
-class Role(models.TextChoices):
-    ADMINISTRATOR = "administrator"
-    OFFICER = "officer"
 
 
 class RoleGrant(models.Model):

@@ -5,10 +5,9 @@ from datetime import datetime
 
 from django.db import transaction
 
-from bca.log import records
-from bca.log.format import RecordType
+from bca.staff import OPERATOR, Role, Staff
 from common.errors import SaysoError
-from idp.accounts.models import Person, Role, RoleGrant, SetupLink
+from idp.accounts.models import Person, RoleGrant, SetupLink
 from idp.hashing import sha256_hex
 
 
@@ -19,13 +18,11 @@ class SetupLinkSpentError(SaysoError):
 
 def staff_id(person: Person | None) -> str:
     """Return who acted, as the log knows them. None is the operator at the command line."""
-    return person.alias("staff") if person else "operator"
+    return person.alias("staff") if person else OPERATOR.id
 
 
 def log_staff_action(by: Person | None, action: str, *, now: datetime, **details: str) -> None:
-    records.append(
-        RecordType.STAFF_ACTION, {"by": staff_id(by), "action": action, **details}, now=now
-    )
+    Staff(staff_id(by)).log(action, now=now, **details)
 
 
 @transaction.atomic
@@ -53,6 +50,6 @@ def make_first_administrator(person: Person, token: str, *, now: datetime) -> No
     deleted, _ = require_setup_token(token).delete()
     if not deleted:
         raise SetupLinkSpentError("Someone else has just used this set-up link.")
-    for role in Role:
+    for role in (Role.ADMINISTRATOR, Role.OFFICER):
         person.roles.create(role=role)
         log_staff_action(None, "role.granted", role=role, to=staff_id(person), now=now)

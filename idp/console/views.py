@@ -1,12 +1,8 @@
-from collections.abc import Callable
-from functools import wraps
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -14,10 +10,11 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from bca.protocol.messages import Category
 from bca.services import manifests
+from bca.staff import Role, Staff, for_staff
 from idp.accounts import roles
-from idp.accounts.guards import require_fresh_sign_in, require_sign_in
+from idp.accounts.guards import require_sign_in
 from idp.accounts.identity import confirm_identity
-from idp.accounts.models import Person, Role
+from idp.accounts.models import Person
 from idp.applications.forms import ApplicationForm
 from idp.applications.models import Application
 from idp.applications.registry import save_application
@@ -25,24 +22,6 @@ from idp.console.forms import IdentityForm
 from idp.voice import waiting
 from idp.voice.models import VoiceUse
 from idp.voice.verdicts import close_tickets
-
-View = Callable[..., HttpResponse]
-
-
-def _for_staff(*allowed: Role, changes: bool = True) -> Callable[[View], View]:
-    def decorate(view: View) -> View:
-        @login_required
-        @wraps(view)
-        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-            if not require_sign_in(request).person.roles.filter(role__in=allowed).exists():
-                raise PermissionDenied("This page is for staff.")
-            if changes:
-                require_fresh_sign_in(request)
-            return view(request, **kwargs)
-
-        return guarded
-
-    return decorate
 
 
 @require_http_methods(["GET", "POST"])
@@ -56,8 +35,8 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
 
 
 @require_GET
-@_for_staff(Role.ADMINISTRATOR, Role.OFFICER, changes=False)
-def home(request: HttpRequest) -> HttpResponse:
+@for_staff(Role.ADMINISTRATOR, Role.OFFICER, changes=False)
+def home(request: HttpRequest, staff: Staff) -> HttpResponse:
     now, issued, fault = timezone.now(), manifests.newest_manifest(), ""
     try:
         manifests.require_valid(issued, Category.VERIFY, now=now)
@@ -79,8 +58,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @require_http_methods(["GET", "POST"])
-@_for_staff(Role.ADMINISTRATOR)
-def application(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+@for_staff(Role.ADMINISTRATOR)
+def application(request: HttpRequest, staff: Staff, pk: int | None = None) -> HttpResponse:
     instance = get_object_or_404(Application, pk=pk) if pk else Application()
     form = ApplicationForm(request.POST or None, instance=instance)
     context: dict[str, Any] = {"form": form, "application": instance, "issuer": settings.PUBLIC_URL}
@@ -96,8 +75,8 @@ def application(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 
 @require_POST
-@_for_staff(Role.OFFICER)
-def approve(request: HttpRequest, factor: str, pk: int) -> HttpResponse:
+@for_staff(Role.OFFICER)
+def approve(request: HttpRequest, staff: Staff, factor: str, pk: int) -> HttpResponse:
     approve_factor = waiting.approve_voice if factor == "voice" else waiting.approve_passkey
     approve_factor(pk, by=require_sign_in(request).person, now=timezone.now())
     messages.success(request, f"The {factor} counts from now.")
@@ -105,8 +84,8 @@ def approve(request: HttpRequest, factor: str, pk: int) -> HttpResponse:
 
 
 @require_http_methods(["GET", "POST"])
-@_for_staff(Role.OFFICER)
-def refuse(request: HttpRequest, pk: UUID) -> HttpResponse:
+@for_staff(Role.OFFICER)
+def refuse(request: HttpRequest, staff: Staff, pk: UUID) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
     if request.method == "GET":
         return render(request, "idp/console/refuse.html", {"person": person})
@@ -116,20 +95,19 @@ def refuse(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 @require_http_methods(["GET", "POST"])
-@_for_staff(Role.OFFICER)
-def revoke(request: HttpRequest) -> HttpResponse:
+@for_staff(Role.OFFICER)
+def revoke(request: HttpRequest, staff: Staff) -> HttpResponse:
     if request.method == "GET":
         return render(request, "idp/console/revoke.html")
-    officer = roles.staff_id(require_sign_in(request).person)
     service_id = manifests.newest_manifest().service_id
-    manifests.revoke_service(service_id, officer=officer, now=timezone.now())
+    manifests.revoke_service(service_id, officer=staff.id, now=timezone.now())
     close_tickets(VoiceUse.objects.all(), now=timezone.now())  # So that no more audio reaches it.
     return redirect("console:home")
 
 
 @require_http_methods(["GET", "POST"])
-@_for_staff(Role.OFFICER)
-def identity(request: HttpRequest) -> HttpResponse:
+@for_staff(Role.OFFICER)
+def identity(request: HttpRequest, staff: Staff) -> HttpResponse:
     form = IdentityForm(request.POST or None)
     if not form.is_valid():
         return render(request, "idp/console/identity.html", {"form": form})

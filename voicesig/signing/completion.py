@@ -15,8 +15,9 @@ from django.utils import timezone
 from bca.log import records
 from bca.log.format import RecordType
 from bca.protocol.signers import certificate_sha256
+from bca.staff import Role
 from common import outbox
-from idp.accounts.models import Person, Role
+from idp.accounts.models import Person
 from voicesig import pades
 from voicesig.requests import events, files, mail
 from voicesig.requests.models import Event, Party, SigningRequest

@@ -128,7 +128,7 @@ def _manifest(
     if not (root := signature.root):
         raise _unknown("The authority's certificates in the bundle are missing or damaged.")
     try:
-        manifest = open_manifest(_text(token), root=root, now=at)
+        manifest = open_manifest(_text(token), roots=[root], now=at)
     except UncertifiedSenderError:
         raise _invalid("The voice verifier was not certified by the signer's authority.") from None
     except ExpiredMessageError:

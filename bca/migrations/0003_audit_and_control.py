@@ -1,0 +1,139 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("bca", "0002_signers_and_revocation"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="SignedCheckpoint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("size", models.BigIntegerField()),
+                ("note", models.TextField()),
+                ("signed_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tile",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "level",
+                        "number",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("level", models.PositiveSmallIntegerField()),
+                ("number", models.BigIntegerField()),
+                ("hashes", models.BinaryField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name="loghead",
+            name="hashed",
+            field=models.BigIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="about",
+            field=models.CharField(default="", max_length=100),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="category",
+            field=models.CharField(default="", max_length=20),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="outcome",
+            field=models.CharField(default="", max_length=20),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="pseudonym",
+            field=models.CharField(default="", max_length=100),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="requester",
+            field=models.CharField(default="", max_length=100),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="service",
+            field=models.CharField(default="", max_length=100),
+        ),
+        migrations.AlterField(
+            model_name="certificate",
+            name="role",
+            field=models.CharField(
+                choices=[
+                    ("root", "root"),
+                    ("issuing", "issuing"),
+                    ("manifest_signer", "manifest_signer"),
+                    ("consumer", "consumer"),
+                    ("timestamper", "timestamper"),
+                    ("audit_seal", "audit_seal"),
+                    ("log_signer", "log_signer"),
+                    ("signer", "signer"),
+                ],
+                max_length=20,
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(fields=["time"], name="bca_record_time_4ca60b_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(fields=["about"], name="bca_record_about_e68b1e_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(fields=["type", "time"], name="bca_record_type_68b40d_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(fields=["pseudonym", "time"], name="bca_record_pseudon_9a65ab_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(fields=["service", "time"], name="bca_record_service_c23969_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(fields=["requester", "time"], name="bca_record_request_a6670a_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(fields=["category", "time"], name="bca_record_categor_6a4f5d_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(fields=["outcome", "time"], name="bca_record_outcome_56fa9e_idx"),
+        ),
+        migrations.AddField(
+            model_name="signedcheckpoint",
+            name="signer",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="bca.certificate"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="signedcheckpoint",
+            constraint=models.UniqueConstraint(fields=("size",), name="one_checkpoint_a_size"),
+        ),
+    ]
