@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from bca.console.pages import overview
 
 app_name = "audit"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("", overview.home, name="home")]

@@ -1,0 +1,1 @@
+"""The console's views. Each only reads, and logs that it did."""
