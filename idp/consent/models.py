@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -23,7 +24,9 @@ class Consent(models.Model):
     service = models.ForeignKey(Service, on_delete=models.PROTECT, related_name="+")
     terms = models.TextField()  # Exactly what the person read.
     given_at = models.DateTimeField()
-    withdrawn_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True, db_index=True)  # None: until it is withdrawn.
+    withdrawn_at = models.DateTimeField(null=True, db_index=True)
+    renewed = models.BooleanField(default=False)  # It expired, and a new one took its place.
 
     class Meta:
         constraints = [
@@ -32,10 +35,13 @@ class Consent(models.Model):
                 Coalesce("requester", 0, output_field=models.BigIntegerField()),
                 "purpose",
                 "service",
-                condition=models.Q(withdrawn_at=None),
+                condition=models.Q(withdrawn_at=None, renewed=False),
                 name="one_standing_consent",
             )
         ]
 
     def __str__(self) -> str:
         return f"{self.purpose} consent {self.id}"
+
+    def stands(self, now: datetime) -> bool:
+        return not self.withdrawn_at and (self.expires_at is None or now < self.expires_at)

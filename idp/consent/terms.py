@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from bca.protocol.manifest import ServiceDescription
 from idp.applications.models import Application
 from idp.consent.models import Purpose
+from idp.consent.periods import LONGEST
+from idp.controls.limits import voiceprint_retention
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +18,11 @@ class Terms:
     @property
     def text(self) -> str:
         return "\n".join(f"{heading}: {text}" for heading, text in self.points)
+
+    @property
+    def expires(self) -> bool:
+        """Consent to keep the voiceprint ends with the voiceprint instead."""
+        return self.purpose != Purpose.ACCOUNT
 
 
 _SIGNING = (
@@ -42,15 +49,16 @@ def terms_for(
     requester: Application | None, purpose: Purpose, service: ServiceDescription
 ) -> Terms:
     if requester:
-        return Terms(requester, purpose, _logging_in(requester.name))
-    return Terms(None, purpose, _SIGNING if purpose == Purpose.SIGN else _keeping(service))
+        return Terms(requester, purpose, (*_logging_in(requester.name), _ending()))
+    points = (*_SIGNING, _ending()) if purpose == Purpose.SIGN else _keeping(service)
+    return Terms(None, purpose, points)
 
 
 def _keeping(service: ServiceDescription) -> tuple[tuple[str, str], ...]:
-    model_days = service.model_retention_days
+    model_days = voiceprint_retention(service).days
     audio_days = max(function.audio_retention_days for function in service.functions)
     recordings = (
-        f"Each recording is deleted within {_period(audio_days)}."
+        f"Each recording is deleted within {period_in_words(audio_days)}."
         if audio_days
         else "These recordings are not kept. Each one is discarded as soon as it has been checked."
     )
@@ -61,7 +69,10 @@ def _keeping(service: ServiceDescription) -> tuple[tuple[str, str], ...]:
             "This is biometric data. It is used only to check that you are you, for those you "
             "allow and when you change your own account.",
         ),
-        ("For how long", f"Until you erase it, or {_period(model_days)} after its last use."),
+        (
+            "For how long",
+            f"Until you erase it, or {period_in_words(model_days)} after its last use.",
+        ),
         ("Enrolling and checks", recordings),
         (
             "The record",
@@ -78,11 +89,18 @@ def _logging_in(name: str) -> tuple[tuple[str, str], ...]:
             "Ask for a voice check when you sign in to it. It learns whether you passed, and never "
             "receives your recordings or your voiceprint.",
         ),
-        ("Changing your mind", "You can withdraw this at any time in your account."),
     )
 
 
-def _period(days: int) -> str:
+def _ending() -> tuple[str, str]:
+    return (
+        "Changing your mind",
+        f"You are asked again after {period_in_words(LONGEST.days)}, or sooner if you choose. You "
+        "can shorten or withdraw this at any time in your account.",
+    )
+
+
+def period_in_words(days: int) -> str:
     years, rest = divmod(days, 365)
     count, unit = (days, "day") if rest else (years, "year")
     return f"{count} {unit}{'' if count == 1 else 's'}"

@@ -1,12 +1,65 @@
+import django.db.models.deletion
+import django.db.models.functions.comparison
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     dependencies = [
+        ("bca", "0003_audit_and_control"),
         ("idp", "0003_signing"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Controls",
+            fields=[
+                (
+                    "person",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("paused_at", models.DateTimeField(null=True)),
+                ("frozen_at", models.DateTimeField(null=True)),
+                ("thaws_at", models.DateTimeField(db_index=True, null=True)),
+                (
+                    "alerts",
+                    models.CharField(
+                        choices=[
+                            ("each", "Every use"),
+                            ("failures", "Failed checks only"),
+                            ("digest", "A daily digest"),
+                        ],
+                        default="each",
+                        max_length=20,
+                    ),
+                ),
+                ("digest_from", models.DateTimeField(db_index=True, null=True)),
+            ],
+        ),
+        migrations.RemoveConstraint(
+            model_name="consent",
+            name="one_standing_consent",
+        ),
+        migrations.AddField(
+            model_name="consent",
+            name="expires_at",
+            field=models.DateTimeField(db_index=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="consent",
+            name="renewed",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="consent",
+            name="withdrawn_at",
+            field=models.DateTimeField(db_index=True, null=True),
+        ),
         migrations.AlterField(
             model_name="rolegrant",
             name="role",
@@ -17,6 +70,19 @@ class Migration(migrations.Migration):
                     ("auditor", "Auditor"),
                 ],
                 max_length=20,
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="consent",
+            constraint=models.UniqueConstraint(
+                models.F("person"),
+                django.db.models.functions.comparison.Coalesce(
+                    "requester", 0, output_field=models.BigIntegerField()
+                ),
+                models.F("purpose"),
+                models.F("service"),
+                condition=models.Q(("renewed", False), ("withdrawn_at", None)),
+                name="one_standing_consent",
             ),
         ),
     ]

@@ -39,7 +39,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "enrolment": enrolment,
         "outdated": service and not scorable_enrolment(person, service),
         "waiting": enrolment and enrolment.counts_from > timezone.now(),
-        "consents": standing_consents(person).select_related("requester").order_by("given_at"),
+        "consents": standing_consents(person, now=timezone.now())
+        .select_related("requester")
+        .order_by("given_at"),
         "page": page,
         "uses": [(use, advice_for(use)) for use in page],
     }

@@ -31,7 +31,7 @@ class ErasureRefusedError(ProtocolError):
 def erase_voice(person: Person, *, now: datetime) -> None:
     """Erase the voiceprint, and withdraw every consent to use it."""
     lock_history(person)
-    for consent in standing_consents(person):
+    for consent in standing_consents(person, now=now):
         withdraw_consent(consent, now=now)
     signals.voice_erased.send(Person, person=person)
     if enrolment := Enrolment.objects.filter(person=person).first():

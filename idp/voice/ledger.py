@@ -12,7 +12,6 @@ def record_request(use: VoiceUse, *, now: datetime) -> None:
     use.save(force_insert=True)
     body = {
         **_subject(use),
-        "requester": use.requester and use.requester.client_id,
         "purpose": use.consent and use.consent.purpose,
         "consent": use.consent and str(use.consent.id),
         "manifest": use.manifest_id,
@@ -36,10 +35,11 @@ def record_conclusion(
     records.append(RecordType.USE_CONCLUDED, body, now=now)
 
 
-def _subject(use: VoiceUse) -> dict[str, str]:
+def _subject(use: VoiceUse) -> dict[str, str | None]:
     return {
         "use": use.id,
         "pseudonym": use.pseudonym,
         "service": use.manifest.service_id,
         "category": use.category,
+        "requester": use.requester.client_id if use.requester else None,
     }
