@@ -2,6 +2,7 @@ import secrets
 
 from django.db import models
 
+from bca.services.models import Service
 from idp.levels import Level
 
 
@@ -17,6 +18,8 @@ class Application(models.Model):
     requires_pkce = models.BooleanField(default=True)
     minimum_level = models.CharField(max_length=20, choices=Level, default=Level.PASSWORD)
     voice_only = models.BooleanField(default=False)  # No passkey route around a voice step.
+    # Whose voice checks it accepts. With none, the embedded verifier's.
+    verifiers = models.ManyToManyField(Service, blank=True, related_name="+")
 
     def __str__(self) -> str:
         return self.name

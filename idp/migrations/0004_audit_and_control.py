@@ -46,6 +46,11 @@ class Migration(migrations.Migration):
             name="one_standing_consent",
         ),
         migrations.AddField(
+            model_name="application",
+            name="verifiers",
+            field=models.ManyToManyField(blank=True, related_name="+", to="bca.service"),
+        ),
+        migrations.AddField(
             model_name="consent",
             name="expires_at",
             field=models.DateTimeField(db_index=True, null=True),
@@ -55,10 +60,49 @@ class Migration(migrations.Migration):
             name="renewed",
             field=models.BooleanField(default=False),
         ),
+        migrations.AddField(
+            model_name="voicestep",
+            name="prefers_to_wait",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="voicestep",
+            name="service",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="bca.service",
+            ),
+        ),
+        migrations.AddField(
+            model_name="voicestep",
+            name="vouching_use",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="idp.voiceuse",
+            ),
+        ),
+        migrations.AddField(
+            model_name="voiceuse",
+            name="verdict_owed",
+            field=models.BooleanField(default=False),
+        ),
         migrations.AlterField(
             model_name="consent",
             name="withdrawn_at",
             field=models.DateTimeField(db_index=True, null=True),
+        ),
+        migrations.AlterField(
+            model_name="enrolment",
+            name="person",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="enrolments",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AlterField(
             model_name="rolegrant",
@@ -72,6 +116,14 @@ class Migration(migrations.Migration):
                 max_length=20,
             ),
         ),
+        migrations.AddIndex(
+            model_name="voiceuse",
+            index=models.Index(
+                condition=models.Q(("verdict_owed", True)),
+                fields=["requested_at"],
+                name="verdicts_owed",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="consent",
             constraint=models.UniqueConstraint(
@@ -83,6 +135,12 @@ class Migration(migrations.Migration):
                 models.F("service"),
                 condition=models.Q(("renewed", False), ("withdrawn_at", None)),
                 name="one_standing_consent",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="enrolment",
+            constraint=models.UniqueConstraint(
+                fields=("person", "service"), name="enrolled_once_per_service"
             ),
         ),
     ]

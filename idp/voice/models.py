@@ -37,7 +37,7 @@ class VoiceHistory(models.Model):
 
 
 class Enrolment(models.Model):
-    person = models.OneToOneField(Person, on_delete=models.CASCADE)
+    person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="enrolments")
     service = models.ForeignKey(Service, on_delete=models.PROTECT, related_name="+")
     model_id = models.CharField(max_length=200)
     voiceprint = models.CharField(max_length=100)  # Its name at the verifier.
@@ -45,6 +45,11 @@ class Enrolment(models.Model):
     enrolled_at = models.DateTimeField()
     counts_from = models.DateTimeField()
     keep_until = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["person", "service"], name="enrolled_once_per_service")
+        ]
 
     def __str__(self) -> str:
         return f"enrolment {self.voiceprint}"
@@ -73,6 +78,8 @@ class VoiceStep(models.Model):
     session_id = models.CharField(max_length=32)
     goal = models.CharField(max_length=20, choices=Goal)
     requester = models.ForeignKey(Application, null=True, on_delete=models.CASCADE)
+    # Only the person changes it once the step is open. None is the embedded verifier.
+    service = models.ForeignKey(Service, null=True, on_delete=models.PROTECT, related_name="+")
     passkey = models.ForeignKey(Authenticator, null=True, on_delete=models.CASCADE)
     asked_by = models.CharField(max_length=400, blank=True)  # Whose document is to be signed.
     return_url = models.CharField(max_length=200)
@@ -81,6 +88,11 @@ class VoiceStep(models.Model):
     accepted_use = models.ForeignKey(
         "VoiceUse", null=True, on_delete=models.CASCADE, related_name="+"
     )
+    # An accept of a voice that counts, which lets a new one count at once and does nothing else.
+    vouching_use = models.ForeignKey(
+        "VoiceUse", null=True, on_delete=models.CASCADE, related_name="+"
+    )
+    prefers_to_wait = models.BooleanField(default=False)  # To being vouched for elsewhere.
 
     def __str__(self) -> str:
         return f"{self.goal} step {self.id}"
@@ -123,9 +135,15 @@ class VoiceUse(models.Model):
     reason = models.CharField(max_length=100, blank=True)
     faulty_takes = models.JSONField(default=list)
     missed_phrases = models.JSONField(default=list)
+    verdict_owed = models.BooleanField(default=False)  # It was aborted without the verifier.
 
     class Meta:
-        indexes = [models.Index(fields=["person", "-requested_at"])]
+        indexes = [
+            models.Index(fields=["person", "-requested_at"]),
+            models.Index(
+                fields=["requested_at"], condition=models.Q(verdict_owed=True), name="verdicts_owed"
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["person"],

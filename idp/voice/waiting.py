@@ -58,7 +58,7 @@ def approve_passkey(passkey_id: int, *, by: Person | None, now: datetime) -> Non
 @transaction.atomic
 def approve_voice(enrolment_id: int, *, by: Person | None, now: datetime) -> None:
     waiting = waiting_voices(now=now).filter(pk=enrolment_id)
-    _log_approval(Person.objects.filter(enrolment__in=waiting).first(), "voice", by=by, now=now)
+    _log_approval(Person.objects.filter(enrolments__in=waiting).first(), "voice", by=by, now=now)
     waiting.update(counts_from=now)
 
 
