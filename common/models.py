@@ -10,6 +10,7 @@ class Job(models.Model):
     payload = EncryptedBytesField(context="job")  # JSON. Mail holds sign-in codes.
     due_at = models.DateTimeField(db_index=True)  # Moving it forward is the lease.
     tries = models.PositiveIntegerField(default=0)
+    lane = models.CharField(max_length=120, default="")  # It waits only for jobs in the same one.
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"

@@ -1,4 +1,8 @@
-"""Jobs that commit with their cause and are retried until they succeed, and periodic chores."""
+"""Jobs that commit with their cause and are retried until they succeed, and periodic chores.
+
+A job that calls another host names a lane. Each lane gets a thread of its own, so a slow host
+holds up only its own jobs.
+"""
 
 import json
 import logging
@@ -8,7 +12,8 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import close_old_connections, transaction
+from django.db import close_old_connections, connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from common.models import Job
@@ -19,10 +24,12 @@ Chore = Callable[[datetime], None]
 LEASE = timedelta(minutes=1)
 LONGEST_RETRY = timedelta(hours=1)
 CHORE_INTERVAL_S = 30
+POLL_INTERVAL_S = 5
 
 logger = logging.getLogger(__name__)
 _handlers: dict[str, Handler] = {}
 _chores: list[Chore] = []
+_schedulers: list[Chore] = []
 _enqueued = threading.Event()
 
 
@@ -42,15 +49,28 @@ def chore(function: Chore) -> Chore:
     return function
 
 
-def enqueue(kind: str, payload: dict[str, Any], *, after: timedelta = timedelta()) -> None:
+def scheduler(function: Chore) -> Chore:
+    """Register a quick function that a serving instance asks, every few seconds, to enqueue."""
+    _schedulers.append(function)
+    return function
+
+
+def enqueue(
+    kind: str, payload: dict[str, Any], *, after: timedelta = timedelta(), lane: str = ""
+) -> None:
     due_at = timezone.now() + after
-    Job.objects.create(kind=kind, payload=json.dumps(payload).encode(), due_at=due_at)
+    Job.objects.create(kind=kind, payload=json.dumps(payload).encode(), due_at=due_at, lane=lane)
     transaction.on_commit(_enqueued.set)
 
 
-def run_due_jobs() -> None:
-    due = Job.objects.filter(due_at__lte=timezone.now()).order_by("due_at").defer("payload")
-    for job in due:
+def is_queued(kind: str, *, lane: str) -> bool:
+    return Job.objects.filter(kind=kind, lane=lane).exists()
+
+
+def run_due_jobs(lane: str | None = None) -> None:
+    """Run what is due in one lane, or in all of them, in this thread."""
+    due = _due() if lane is None else _due().filter(lane=lane)
+    for job in due.order_by("due_at").defer("payload"):
         # The lease doubles as the back-off: a job that fails or loses its worker comes due again.
         retry_at = timezone.now() + min(LEASE * 2 ** min(job.tries, 10), LONGEST_RETRY)
         unclaimed = Job.objects.filter(pk=job.pk, tries=job.tries)
@@ -65,23 +85,66 @@ def run_due_jobs() -> None:
 
 
 def run_chores() -> None:
-    for function in _chores:
-        try:
-            function(timezone.now())
-        except Exception:
-            logger.exception("The chore %s failed", function.__name__)
+    _run_each(_chores)
+
+
+class Lanes:
+    """The threads of the lanes that have work."""
+
+    def __init__(self) -> None:
+        self._threads: dict[str, threading.Thread] = {}
+
+    def start_due(self) -> None:
+        self._threads = {lane: each for lane, each in self._threads.items() if each.is_alive()}
+        due = set(_due().exclude(lane="").values_list("lane", flat=True).distinct())
+        for lane in due - self._threads.keys():
+            thread = threading.Thread(target=_drain, args=[lane], daemon=True, name="outbox lane")
+            self._threads[lane] = thread
+            thread.start()
+
+    def join(self) -> None:
+        for thread in self._threads.values():
+            thread.join()
+
+
+def work_once(lanes: Lanes) -> None:
+    _run_each(_schedulers)
+    lanes.start_due()
+    run_due_jobs(lane="")
 
 
 def work_forever() -> None:
-    chores_due = 0.0
+    chores_due, lanes = 0.0, Lanes()
     while True:
         _enqueued.clear()
         try:
             close_old_connections()
-            run_due_jobs()
+            work_once(lanes)
         except Exception:
             logger.exception("The outbox could not be read")
         if time.monotonic() >= chores_due:
             run_chores()
             chores_due = time.monotonic() + CHORE_INTERVAL_S
-        _enqueued.wait(timeout=5)
+        _enqueued.wait(timeout=POLL_INTERVAL_S)
+
+
+def _due() -> QuerySet[Job]:
+    return Job.objects.filter(due_at__lte=timezone.now())
+
+
+def _drain(lane: str) -> None:
+    try:
+        while _due().filter(lane=lane).exists():
+            run_due_jobs(lane)
+    except Exception:
+        logger.exception("The outbox could not be read")
+    finally:
+        connection.close()
+
+
+def _run_each(functions: list[Chore]) -> None:
+    for function in functions:
+        try:
+            function(timezone.now())
+        except Exception:
+            logger.exception("The chore %s failed", function.__name__)

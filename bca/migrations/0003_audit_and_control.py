@@ -1,6 +1,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+import bca.services.models
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -8,6 +10,94 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Approval",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("officer", models.CharField(max_length=100)),
+                ("given_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Inspection",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=bca.services.models.new_id,
+                        max_length=32,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("service_id", models.CharField(db_index=True, max_length=100)),
+                ("description", models.TextField()),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("running", "Running"),
+                            ("passed", "Passed"),
+                            ("failed", "Failed"),
+                            ("unfinished", "Unfinished"),
+                        ],
+                        default="running",
+                        max_length=20,
+                    ),
+                ),
+                ("requested_at", models.DateTimeField()),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("report", models.TextField(default="")),
+                ("report_sha256", models.CharField(db_index=True, default="", max_length=64)),
+                ("changes", models.JSONField(default=list)),
+                ("problem", models.TextField(default="")),
+            ],
+            options={
+                "get_latest_by": "requested_at",
+            },
+        ),
+        migrations.CreateModel(
+            name="ServiceApplication",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=bca.services.models.new_id,
+                        max_length=32,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("service_id", models.CharField(db_index=True, max_length=100)),
+                ("description", models.TextField()),
+                ("token", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("received", "Received"),
+                            ("open", "Open"),
+                            ("approved", "Approved"),
+                            ("refused", "Refused"),
+                            ("superseded", "Superseded"),
+                        ],
+                        db_index=True,
+                        default="received",
+                        max_length=20,
+                    ),
+                ),
+                ("received_at", models.DateTimeField()),
+                ("decided_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.CreateModel(
             name="SignedCheckpoint",
             fields=[
@@ -40,6 +130,16 @@ class Migration(migrations.Migration):
                 ("number", models.BigIntegerField()),
                 ("hashes", models.BinaryField()),
             ],
+        ),
+        migrations.AddField(
+            model_name="issuedmanifest",
+            name="is_delivered",
+            field=models.BooleanField(default=True),
+        ),
+        migrations.AddField(
+            model_name="issuedmanifest",
+            name="warned_at",
+            field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
             model_name="loghead",
@@ -75,6 +175,41 @@ class Migration(migrations.Migration):
             model_name="record",
             name="service",
             field=models.CharField(default="", max_length=100),
+        ),
+        migrations.AddField(
+            model_name="service",
+            name="changes",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="service",
+            name="origin",
+            field=models.CharField(default="", max_length=300),
+        ),
+        migrations.AddField(
+            model_name="service",
+            name="outage",
+            field=models.TextField(default=""),
+        ),
+        migrations.AddField(
+            model_name="service",
+            name="suspended_at",
+            field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name="service",
+            name="suspension_reason",
+            field=models.CharField(default="", max_length=40),
+        ),
+        migrations.AddField(
+            model_name="service",
+            name="unreachable_since",
+            field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name="service",
+            name="visited_at",
+            field=models.DateTimeField(null=True),
         ),
         migrations.AlterField(
             model_name="certificate",
@@ -126,10 +261,45 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["outcome", "time"], name="bca_record_outcome_56fa9e_idx"),
         ),
         migrations.AddField(
+            model_name="approval",
+            name="inspection",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="approvals",
+                to="bca.inspection",
+            ),
+        ),
+        migrations.AddField(
+            model_name="issuedmanifest",
+            name="inspection",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="manifests",
+                to="bca.inspection",
+            ),
+        ),
+        migrations.AddField(
+            model_name="inspection",
+            name="application",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="inspections",
+                to="bca.serviceapplication",
+            ),
+        ),
+        migrations.AddField(
             model_name="signedcheckpoint",
             name="signer",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="+", to="bca.certificate"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="approval",
+            constraint=models.UniqueConstraint(
+                fields=("inspection", "officer"), name="one_approval_each"
             ),
         ),
         migrations.AddConstraint(

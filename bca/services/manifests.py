@@ -16,7 +16,9 @@ from bca.protocol.errors import ExpiredMessageError, ProtocolError
 from bca.protocol.manifest import Manifest, ServiceDescription, open_manifest
 from bca.protocol.messages import Category, stamp
 from bca.protocol.trust import is_demo_root
-from bca.services.models import IssuedManifest, Service
+from bca.services import signals
+from bca.services.locations import origin_of
+from bca.services.models import Inspection, IssuedManifest, Service
 from common.errors import SaysoError
 
 LIFETIME = timedelta(days=90)
@@ -48,29 +50,49 @@ class OtherCategoryError(NotCertifiedError):
     code = "manifest_other_category"
 
 
+class ServiceSuspendedError(NotCertifiedError):
+    code = "service_suspended"
+
+
+class ServiceDownError(NotCertifiedError):
+    code = "service_unreachable"
+
+
 class UncertifiableError(SaysoError):
     code = "uncertifiable"
 
 
-@transaction.atomic
-def issue_manifest(
-    description: ServiceDescription, *, self_certified: bool, now: datetime
-) -> IssuedManifest:
+def require_certifiable(description: ServiceDescription) -> None:
     if description.spoof_checks != "enforce" and not is_demo_root(root_certificate()):
         raise UncertifiableError("Only a demo authority certifies spoof checks that only observe.")
+
+
+@transaction.atomic
+def issue_manifest(
+    description: ServiceDescription,
+    *,
+    self_certified: bool,
+    inspection: Inspection | None = None,
+    now: datetime,
+) -> IssuedManifest:
+    require_certifiable(description)
     manifest = Manifest(
         iss=authority_id(),
         service=description,
         self_certified=self_certified,
+        inspection_sha256=inspection.report_sha256 if inspection else None,
         **stamp(now, LIFETIME),
     )
     token = manifest_signer(valid_for=LIFETIME, now=now).sign(manifest)
     service, _ = Service.objects.update_or_create(
-        id=description.id, defaults={"name": description.name}
+        id=description.id,
+        defaults={"name": description.name, "origin": origin_of(description.location)},
     )
     body = {"service": service.id, "manifest": manifest.jti, "token": token}
     records.append(RecordType.MANIFEST_ISSUED, body, now=now)
-    return service.manifests.create(id=manifest.jti, token=token, issued_at=now)
+    return service.manifests.create(
+        id=manifest.jti, token=token, issued_at=now, inspection=inspection
+    )
 
 
 @transaction.atomic
@@ -81,13 +103,20 @@ def revoke_service(service_id: str, *, officer: str, now: datetime) -> None:
         issued.save(update_fields=["revoked_at"])
         body = {"service": service_id, "manifest": issued.id, "officer": officer}
         records.append(RecordType.MANIFEST_REVOKED, body, now=now)
+    announce_stop(service_id, now=now)
+
+
+def announce_stop(service_id: str, *, now: datetime) -> None:
+    transaction.on_commit(
+        lambda: signals.service_stopped.send(Service, service_id=service_id, now=now), robust=True
+    )
 
 
 def newest_manifest(service_id: str | None = None) -> IssuedManifest:
     """Return the newest manifest, valid or not, of a service or of the instance's one service."""
-    manifests = IssuedManifest.objects.all()
+    chosen = {"service": service_id} if service_id else {"service__origin": ""}
     try:
-        return (manifests.filter(service=service_id) if service_id else manifests).latest()
+        return IssuedManifest.objects.filter(**chosen).select_related("service").latest()
     except IssuedManifest.DoesNotExist:
         raise ManifestMissingError("No voice verifier has been certified.") from None
 
@@ -103,6 +132,11 @@ def require_valid(issued: IssuedManifest, category: Category, *, now: datetime) 
     manifest = _open(issued, at=now)
     if not manifest.service.function(category):
         raise OtherCategoryError(f"The voice verifier is not certified to {category}.")
+    service = Service.objects.get(pk=issued.service_id)  # As it stands now, not as it was cached.
+    if service.suspended_at:
+        raise ServiceSuspendedError("The voice verifier has been suspended.")
+    if service.unreachable_since:
+        raise ServiceDownError("The voice verifier is not answering.")
     return manifest
 
 

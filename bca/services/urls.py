@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from bca.services.pages import officers, public
 
 app_name = "services"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", public.home, name="public"),
+    path("services/", officers.home, name="home"),
+    path("services/<str:pk>/", officers.service, name="service"),
+]

@@ -1,0 +1,1 @@
+"""The public page, the providers' endpoints and the officers' pages."""
