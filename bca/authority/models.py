@@ -1,5 +1,8 @@
+from datetime import datetime
+
 from cryptography import x509
 from django.db import models
+from django.utils import timezone
 
 from bca.pki import profiles
 from common.encryption import EncryptedBytesField
@@ -18,9 +21,15 @@ class Certificate(models.Model):
     expires_at = models.DateTimeField()
     revoked_at = models.DateTimeField(null=True, db_index=True)  # From when it does not count.
     revocation_reason = models.CharField(max_length=30, default="")
+    cross = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+")
 
     class Meta:
-        indexes = [models.Index(fields=["role"])]
+        indexes = [
+            models.Index(fields=["issued_at", "serial"]),
+            models.Index(fields=["role", "issued_at", "serial"]),
+            models.Index(fields=["subject_id"]),
+            models.Index(fields=["sha256"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.role} {self.serial}"
@@ -31,8 +40,15 @@ class Certificate(models.Model):
 
     @property
     def chain(self) -> list[x509.Certificate]:
-        """This certificate and its issuers, without the root."""
-        return [self.parsed, *self.issuer.chain] if self.issuer else []
+        """This certificate and its issuers, without the root, and then any cross-certificate."""
+        if self.issuer is None:
+            return []
+        cross = self.cross
+        bridge = [cross.parsed] if cross and cross.counts(timezone.now()) else []
+        return [self.parsed, *self.issuer.chain, *bridge]
+
+    def counts(self, now: datetime) -> bool:
+        return self.revoked_at is None and now < self.expires_at
 
 
 class AuthorityKey(models.Model):

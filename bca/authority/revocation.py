@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 
 from cryptography import x509
 from django.db import transaction
-from django.dispatch import Signal
 
 from bca.authority.issuance import as_issuer
 from bca.authority.models import Certificate, RevocationList
+from bca.authority.signals import certificate_revoked
 from bca.log import records
 from bca.log.format import RecordType
 from bca.pki.crls import Revoked, build_crl
@@ -20,8 +20,6 @@ _COMPROMISES = (x509.ReasonFlags.key_compromise, x509.ReasonFlags.ca_compromise)
 _TEMPORARY = (x509.ReasonFlags.certificate_hold, x509.ReasonFlags.remove_from_crl)
 # The protocol consults no list, and nothing could replace a root or issuing key.
 _REVOCABLE = (Role.SIGNER, Role.TIMESTAMPER, Role.AUDIT_SEAL)
-
-certificate_revoked = Signal()  # Sent with `serial`, `compromised` and `now`, in its transaction.
 
 
 class BadRevocationError(SaysoError):

@@ -131,6 +131,20 @@ class Migration(migrations.Migration):
                 ("hashes", models.BinaryField()),
             ],
         ),
+        migrations.RemoveIndex(
+            model_name="certificate",
+            name="bca_certifi_role_3df6d1_idx",
+        ),
+        migrations.AddField(
+            model_name="certificate",
+            name="cross",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="bca.certificate",
+            ),
+        ),
         migrations.AddField(
             model_name="issuedmanifest",
             name="is_delivered",
@@ -218,6 +232,7 @@ class Migration(migrations.Migration):
                 choices=[
                     ("root", "root"),
                     ("issuing", "issuing"),
+                    ("cross", "cross"),
                     ("manifest_signer", "manifest_signer"),
                     ("consumer", "consumer"),
                     ("timestamper", "timestamper"),
@@ -227,6 +242,26 @@ class Migration(migrations.Migration):
                 ],
                 max_length=20,
             ),
+        ),
+        migrations.AddIndex(
+            model_name="certificate",
+            index=models.Index(
+                fields=["issued_at", "serial"], name="bca_certifi_issued__eef850_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="certificate",
+            index=models.Index(
+                fields=["role", "issued_at", "serial"], name="bca_certifi_role_4c1384_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="certificate",
+            index=models.Index(fields=["subject_id"], name="bca_certifi_subject_aeb634_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="certificate",
+            index=models.Index(fields=["sha256"], name="bca_certifi_sha256_1116a6_idx"),
         ),
         migrations.AddIndex(
             model_name="record",

@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from bca.pki import names
 from bca.protocol import oids
 
 PublicKey = ec.EllipticCurvePublicKey | ed25519.Ed25519PublicKey  # The second signs checkpoints.
@@ -18,6 +19,7 @@ PublicKey = ec.EllipticCurvePublicKey | ed25519.Ed25519PublicKey  # The second s
 class Role(StrEnum):
     ROOT = "root"
     ISSUING = "issuing"
+    CROSS = "cross"  # The issuing key again, as the previous root certifies it.
     MANIFEST_SIGNER = "manifest_signer"
     CONSUMER = "consumer"
     TIMESTAMPER = "timestamper"
@@ -40,6 +42,7 @@ _YEAR = timedelta(days=365)
 LIFETIMES = {
     Role.ROOT: 50 * _YEAR,
     Role.ISSUING: 40 * _YEAR,
+    Role.CROSS: timedelta(days=90),
     Role.MANIFEST_SIGNER: 3 * _YEAR,
     Role.CONSUMER: timedelta(days=90),
     Role.TIMESTAMPER: 25 * _YEAR,
@@ -47,7 +50,7 @@ LIFETIMES = {
     Role.LOG_SIGNER: 25 * _YEAR,
     Role.SIGNER: 25 * _YEAR,
 }
-_PATH_LENGTHS = {Role.ROOT: 1, Role.ISSUING: 0}
+_PATH_LENGTHS = {Role.ROOT: 1, Role.ISSUING: 0, Role.CROSS: 0}
 _BACKDATING = timedelta(minutes=5)  # For relying parties whose clocks run slow.
 
 DOCUMENT_SIGNING = x509.ObjectIdentifier("1.3.6.1.5.5.7.3.36")  # RFC 9336.
@@ -110,8 +113,16 @@ def build_certificate(
 
 def is_bca_root(root: x509.Certificate) -> bool:
     """Tell a BCA from the root of an outside timestamp authority, among roots already trusted."""
-    names = root.subject.get_attributes_for_oid(NameOID.COMMON_NAME)
-    return [name.value for name in names] == [COMMON_NAMES[Role.ROOT]]
+    common_names = root.subject.get_attributes_for_oid(NameOID.COMMON_NAME)
+    return [name.value for name in common_names] == [COMMON_NAMES[Role.ROOT]]
+
+
+def fellow_roots(
+    root: x509.Certificate, trusted: Sequence[x509.Certificate]
+) -> list[x509.Certificate]:
+    """Among trusted roots, those of one authority: `root`, and any before or after it."""
+    units = names.units_of(root.subject)
+    return [each for each in trusted if is_bca_root(each) and names.units_of(each.subject) == units]
 
 
 def is_audit_seal(certificate: x509.Certificate) -> bool:

@@ -61,6 +61,11 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
+            model_name="signingkey",
+            name="signs_from",
+            field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
             model_name="voicestep",
             name="prefers_to_wait",
             field=models.BooleanField(default=False),
@@ -115,6 +120,10 @@ class Migration(migrations.Migration):
                 ],
                 max_length=20,
             ),
+        ),
+        migrations.AddIndex(
+            model_name="voiceuse",
+            index=models.Index(fields=["requested_at"], name="idp_voiceus_request_92f769_idx"),
         ),
         migrations.AddIndex(
             model_name="voiceuse",

@@ -9,6 +9,7 @@ class SigningKey(models.Model):
     kid = models.CharField(max_length=64, primary_key=True)
     private_key = EncryptedBytesField(context="token key")
     created_at = models.DateTimeField()
+    signs_from = models.DateTimeField(null=True)  # Null for the first key, which had no wait.
 
     def __str__(self) -> str:
         return self.kid
