@@ -8,3 +8,4 @@ class BcaConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("bca.log.chores")
+        import_module("bca.console.tallies")

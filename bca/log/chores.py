@@ -1,4 +1,4 @@
-from bca.log.records import sequence
+from bca.log import checkpoints
 from common.outbox import chore
 
-chore(lambda _now: sequence())
+chore(checkpoints.current)

@@ -5,9 +5,12 @@ import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 VERSION = 1
 SALT_SIZE = 32
+# Of a fixed size, or bytes could move between the salt and the body under one commitment.
+SALT_PATTERN = "^([0-9a-f]{64})?$"
 
 
 class RecordType(StrEnum):
@@ -45,13 +48,20 @@ ERASABLE = frozenset(
 )
 
 
+class Entry(NamedTuple):
+    index: int  # type: ignore[assignment]
+    type: str
+    time: str
+    body: str  # Empty if it was erased.
+
+
 def encode_body(body: Mapping[str, object]) -> str:
     """Return the body as stored. Checkers hash this text and never encode it again."""
     return json.dumps(body, sort_keys=True, separators=(",", ":"), allow_nan=False)
 
 
 def encode_time(time: datetime) -> str:
-    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    return time.astimezone(UTC).isoformat(timespec="microseconds")[:-6] + "Z"
 
 
 def commit(salt: bytes, body: str) -> str:
@@ -59,6 +69,6 @@ def commit(salt: bytes, body: str) -> str:
     return hashlib.sha256(salt + body.encode()).hexdigest()
 
 
-def leaf_hash(record_type: str, time: datetime, commitment: str) -> bytes:
-    leaf = f"sayso-log/{VERSION}\n{record_type}\n{encode_time(time)}\n{commitment}\n"
+def leaf_hash(record_type: str, time: str, commitment: str) -> bytes:
+    leaf = f"sayso-log/{VERSION}\n{record_type}\n{time}\n{commitment}\n"
     return hashlib.sha256(b"\x00" + leaf.encode()).digest()  # RFC 9162, section 2.1.1.

@@ -15,6 +15,15 @@ class Record(models.Model):
     # The leaf's place in the tree. Given after the record commits, so no login waits for it.
     index = models.BigIntegerField(null=True, unique=True)
 
+    erased_by = models.ForeignKey(
+        "self",
+        null=True,
+        on_delete=models.DO_NOTHING,
+        db_index=False,
+        db_constraint=False,
+        related_name="+",
+    )
+
     about = models.CharField(max_length=100, default="")  # The id of the use, consent or the like.
     pseudonym = models.CharField(max_length=100, default="")
     service = models.CharField(max_length=100, default="")

@@ -1,8 +1,7 @@
-"""Appending, sequencing and exporting records."""
+"""Appending records, and erasing their bodies."""
 
-import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 
 from django.db import transaction
@@ -10,11 +9,12 @@ from django.db.models import QuerySet
 
 from bca.log import format as log_format
 from bca.log.format import RecordType
-from bca.log.models import FACETS, LogHead, Record
+from bca.log.models import FACETS, Record
+from bca.log.sequencing import sequence
 
 _BATCH = 1000
 # A record is about the first of these that its body has.
-_ABOUT = ("revision_sha256", "final_sha256", "use", "consent", "manifest", "serial")
+_ABOUT = ("original_sha256", "use", "consent", "manifest", "serial")
 
 
 def append(record_type: RecordType, body: Mapping[str, object], *, now: datetime) -> Record:
@@ -43,37 +43,6 @@ def erase(chosen: QuerySet[Record], *, reason: str, now: datetime) -> None:
     sequence()  # An erasure names records by index.
     whole = chosen.filter(type__in=log_format.ERASABLE).exclude(body="").order_by("index")
     while indexes := list(whole.exclude(index=None).values_list("index", flat=True)[:_BATCH]):
-        Record.objects.filter(index__in=indexes).update(salt=b"", body="", **facets({}))
-        append(RecordType.BODIES_ERASED, {"indexes": indexes, "reason": reason}, now=now)
-
-
-def sequence() -> None:
-    """Give each committed record its index. Any number of processes may do this at once."""
-    # Never `id > last`: a record with a lower id can commit later.
-    waiting = Record.objects.filter(index=None).order_by("id")
-    while waiting.exists():
-        with transaction.atomic():
-            head, _ = LogHead.objects.select_for_update().get_or_create(pk=1)
-            batch = list(waiting.only("id")[:_BATCH])
-            for index, record in enumerate(batch, start=head.size):
-                record.index = index
-            Record.objects.bulk_update(batch, ["index"])
-            head.size += len(batch)
-            head.save()
-
-
-def export_lines() -> Iterator[str]:
-    """Yield the whole log in order, as JSON Lines."""
-    sequence()
-    for record in Record.objects.exclude(index=None).order_by("index").iterator():
-        line = {
-            "version": log_format.VERSION,
-            "index": record.index,
-            "type": record.type,
-            "time": log_format.encode_time(record.time),
-            "commitment": record.commitment,
-            "salt": bytes(record.salt).hex(),
-            "body": record.body,
-            "leaf_hash": log_format.leaf_hash(record.type, record.time, record.commitment).hex(),
-        }
-        yield json.dumps(line) + "\n"
+        erasure = append(RecordType.BODIES_ERASED, {"indexes": indexes, "reason": reason}, now=now)
+        emptied = {"salt": b"", "body": "", **facets({})}
+        Record.objects.filter(index__in=indexes).update(**emptied, erased_by=erasure)

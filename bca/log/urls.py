@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from bca.log import views
 
 app_name = "log"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("checkpoint", views.checkpoint, name="checkpoint"),
+    path("keys", views.keys, name="keys"),
+    path("inclusion", views.inclusion, name="inclusion"),
+    path("consistency", views.consistency, name="consistency"),
+]

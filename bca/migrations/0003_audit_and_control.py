@@ -76,6 +76,7 @@ class Migration(migrations.Migration):
                 ("service_id", models.CharField(db_index=True, max_length=100)),
                 ("description", models.TextField()),
                 ("token", models.TextField()),
+                ("token_sha256", models.CharField(db_index=True, default="", max_length=64)),
                 (
                     "state",
                     models.CharField(
@@ -93,6 +94,7 @@ class Migration(migrations.Migration):
                 ),
                 ("received_at", models.DateTimeField()),
                 ("decided_at", models.DateTimeField(null=True)),
+                ("refusal", models.TextField(default="")),
             ],
             options={
                 "abstract": False,
@@ -110,6 +112,34 @@ class Migration(migrations.Migration):
                 ("size", models.BigIntegerField()),
                 ("note", models.TextField()),
                 ("signed_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("service", models.CharField(max_length=100)),
+                ("type", models.CharField(max_length=40)),
+                ("outcome", models.CharField(max_length=20)),
+                ("count", models.BigIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TallyHead",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("counted", models.BigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -169,6 +199,18 @@ class Migration(migrations.Migration):
             model_name="record",
             name="category",
             field=models.CharField(default="", max_length=20),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="erased_by",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="bca.record",
+            ),
         ),
         migrations.AddField(
             model_name="record",
@@ -329,6 +371,12 @@ class Migration(migrations.Migration):
             name="signer",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="+", to="bca.certificate"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="tally",
+            constraint=models.UniqueConstraint(
+                fields=("day", "service", "type", "outcome"), name="one_tally"
             ),
         ),
         migrations.AddConstraint(

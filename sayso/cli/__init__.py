@@ -2,6 +2,7 @@
 
 import click
 
+from sayso.cli.audit import audit
 from sayso.cli.document import document
 from sayso.cli.instance import approve, django_command, refuse, serve, setup, share, tour
 from sayso.cli.lab import lab
@@ -29,6 +30,7 @@ for _command in (
     share,
     document,
     verify,
+    audit,
     voice,
     lab,
     *map(django_command, _DJANGO_COMMANDS),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sayso.cli.refusals import Refusal
+from sayso.cli.offline import EXIT_CODES, MAX_PEM_BYTES, a_file, coloured, read_roots, read_start
 from sayso.home import models_folder
 
 if TYPE_CHECKING:
@@ -19,12 +19,7 @@ if TYPE_CHECKING:
 
     from voicesig.verification.report import Report, Signature
 
-_EXIT_CODES = {"valid": 0, "invalid": 1, "indeterminate": 2}
-_COLOURS = {"valid": "green", "invalid": "red", "indeterminate": "yellow"}
-_MAX_PEM_BYTES = 2**20
 _LABEL_WIDTH = 23
-
-_a_file = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -32,7 +27,7 @@ _a_file = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--trust",
     metavar="ROOT.pem",
-    type=_a_file,
+    type=a_file,
     required=True,
     multiple=True,
     help="The root certificate to trust. Give it again for an outside timestamp authority's.",
@@ -40,7 +35,7 @@ _a_file = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--key",
     metavar="KEY",
-    type=_a_file,
+    type=a_file,
     help="The dispute key, or one exported from the portal: opens and scores the recordings.",
 )
 @click.option(
@@ -60,31 +55,14 @@ def verify(
     """
     from voicesig.verification.report import worst
 
-    roots = [root for path in trust for root in _read_roots(path)]
-    secret = _read(key, _MAX_PEM_BYTES) if key else None
+    roots = read_roots(trust)
+    secret = read_start(key, MAX_PEM_BYTES) if key else None
     statuses = []
     for path in files:
         report, recordings = _save_recordings(_judge(path, roots, secret), path, out)
         (_print_json if as_json else _print_text)(path, report, recordings)
         statuses.append(report.status)
-    sys.exit(_EXIT_CODES[worst(statuses)])
-
-
-def _read(path: Path, max_bytes: int) -> bytes:
-    with path.open("rb") as file:
-        return file.read(max_bytes + 1)
-
-
-def _read_roots(path: Path) -> list["x509.Certificate"]:
-    from cryptography import x509
-
-    content = _read(path, _MAX_PEM_BYTES)
-    try:
-        if b"-----BEGIN" in content:
-            return x509.load_pem_x509_certificates(content)
-        return [x509.load_der_x509_certificate(content)]
-    except (ValueError, x509.InvalidVersion):
-        raise Refusal(f"{path} is not a certificate. --trust takes the root.pem.") from None
+    sys.exit(EXIT_CODES[worst(statuses)])
 
 
 def _judge(path: Path, roots: list["x509.Certificate"], key: bytes | None) -> "Report":
@@ -92,7 +70,7 @@ def _judge(path: Path, roots: list["x509.Certificate"], key: bytes | None) -> "R
     from voicesig.verification.report import Report, indeterminate
 
     try:
-        data = _read(path, checks.MAX_BYTES)
+        data = read_start(path, checks.MAX_BYTES)
     except IsADirectoryError:
         return Report().adding(
             indeterminate("This is a folder. If it is an unpacked bundle, pack it as a ZIP again.")
@@ -126,7 +104,7 @@ def _write_new(folder: Path, stem: str, content: bytes) -> Path:
         try:
             descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
         except FileExistsError:
-            if path.is_file() and _read(path, len(content)) == content:
+            if path.is_file() and read_start(path, len(content)) == content:
                 return path
             copy += 1
         else:
@@ -170,8 +148,7 @@ def _print_text(path: Path, report: "Report", recordings: dict[str, str]) -> Non
 def _heading(subject: str, status: str, *, gap: bool = False) -> None:
     from voicesig.verification.report import printable
 
-    verdict = click.style(status, fg=_COLOURS[status], bold=True)
-    click.echo(("\n" if gap else "") + f"{printable(subject)}: {verdict}")
+    click.echo(("\n" if gap else "") + f"{printable(subject)}: {coloured(status)}")
 
 
 def _remarks(part: "Report | Signature") -> None:

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from bca.authority.issuance import root_certificate
-from bca.log.records import export_lines
+from bca.log.export import export_chunks
 from common import outbox
 from idp.accounts.models import Person
 from sayso.demo.shortcuts import sign_in_path
@@ -43,7 +43,7 @@ def leave_files(folder: Path) -> list[str]:
         "signed.pdf": results.signed_pdf(signed),
         "bundle.zip": results.bundle(signed, now=timezone.now()),
         "dispute.key": dispute_key_file().read_bytes(),
-        "log.jsonl": "".join(export_lines()).encode(),
+        "log.jsonl": b"".join(export_chunks(now=timezone.now())),
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)

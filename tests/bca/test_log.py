@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 from bca.log import format as log_format
 from bca.log import records
+from bca.log.export import export_chunks
 from bca.log.format import RecordType
 from bca.log.models import Record
+from bca.log.sequencing import sequence
 from tests.support.threads import at_once
 
 NOON = datetime(2027, 1, 2, 12, 0, 0, 5, tzinfo=UTC)
@@ -21,9 +23,9 @@ def append(**body):
         return records.append(RecordType.STAFF_ACTION, body, now=NOON)
 
 
-def test_an_export_can_be_checked_with_nothing_but_sha256(transactional_db):
+def test_an_export_can_be_checked_with_nothing_but_sha256(instance):
     append(note="é\n測")
-    (line,) = map(json.loads, records.export_lines())
+    line = json.loads(b"".join(export_chunks(now=NOON)).splitlines()[-1])
     assert json.loads(line["body"]) == {"note": "é\n測"}
     salted = bytes.fromhex(line["salt"]) + line["body"].encode()
     assert hashlib.sha256(salted).hexdigest() == line["commitment"]
@@ -38,7 +40,7 @@ def test_equal_bodies_cannot_be_told_from_their_commitments(transactional_db):
 @given(st.integers(-12, 14))
 def test_a_leaf_does_not_depend_on_the_time_zone(hours):
     local = NOON.astimezone(timezone(timedelta(hours=hours)))
-    assert log_format.leaf_hash("t", local, "c") == log_format.leaf_hash("t", NOON, "c")
+    assert log_format.encode_time(local) == "2027-01-02T12:00:00.000005Z"
 
 
 def test_a_record_cannot_be_written_outside_a_transaction(transactional_db):
@@ -50,7 +52,7 @@ def test_concurrent_writers_and_sequencers_leave_no_gap_and_no_repeat(transactio
     def write_and_sequence(_):
         for _ in range(10):
             append()
-            records.sequence()
+            sequence()
 
     at_once(6, write_and_sequence)
     assert sorted(Record.objects.values_list("index", flat=True)) == list(range(60))
@@ -61,8 +63,8 @@ def test_a_record_that_commits_late_is_still_sequenced(transactional_db):
     late_id = late.pk
     late.delete()
     append()
-    records.sequence()
+    sequence()
     late.pk = late_id
     late.save()
-    records.sequence()
+    sequence()
     assert Record.objects.get(pk=late_id).index == 1
