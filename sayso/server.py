@@ -66,10 +66,13 @@ def _start_web_process() -> WSGIApplication:
     django.setup()
     from common import outbox
     from sayso.wsgi import application
+    from verifier.digest import running_digest
     from verifier.models import Identity
     from verifier.scoring.pool import engine_choice, shared_pool
 
-    shared_pool().warm_up(engine_choice(Identity.objects.get().engine))
+    engine = Identity.objects.get().engine
+    running_digest(engine)  # Taken now, from the files that the workers are about to load.
+    shared_pool().warm_up(engine_choice(engine))
     get_resolver().resolve("/")  # Imports every view now, rather than in the first request.
     threading.Thread(target=outbox.work_forever, daemon=True, name="outbox").start()
     return application()

@@ -1,36 +1,18 @@
 """Django's settings, from the environment and the instance file. See docs/running.md."""
 
-import os
 from pathlib import Path
 
-import django_stubs_ext
-import environ
-
-from sayso.address import ConfigurationError, public_address
-from sayso.home import home_folder, models_folder
-from sayso.instance import load_instance
+from sayso.address import ConfigurationError
+from sayso.base_settings import *  # noqa: F403
+from sayso.base_settings import HOME_FOLDER, IS_DEMO, IS_LOCAL, PUBLIC_HOST, env, sqlite_at
 from voicesig.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 
-django_stubs_ext.monkeypatch()  # Lets Django's classes take type arguments at run time.
-
-env = environ.Env()
-_address = public_address()
-_instance = load_instance(_address)
 _package = Path(__file__).parent
 
 # Sayso's own.
-HOME_FOLDER = home_folder()
-MODELS_FOLDER = models_folder()
-PUBLIC_URL = _address.url
-PUBLIC_HOST = _address.host
-IS_LOCAL = _address.is_local
-IS_DEMO = _instance.demo
-BIND_ADDRESS: str = "127.0.0.1" if IS_LOCAL else env.str("SAYSO_BIND", "127.0.0.1")
-BIND_PORT = _address.port
-DATA_KEYS = [bytes.fromhex(key) for key in _instance.data_keys]
-VERIFIER_WORKERS: int = max(1, env.int("SAYSO_VERIFIER_WORKERS", min(os.cpu_count() or 1, 4)))
-VERIFIER_TRANSPORT = "sayso.embedded.transport"
+VERIFIER_TRANSPORT = "verifier.direct"  # The same signed messages as over HTTP, by a function call.
 STAFF_GUARD = "idp.accounts.guards.require_staff"
+REQUESTER_NAMES = "idp.requesters.requester_names"
 PROMPT_SOURCE = "voicecore.prompts.GrammarPrompts"
 STATEMENT_SOURCE = "voicecore.statements.FreshStatements"
 SEALER = "voicesig.signing.sealing.DocumentSealer"
@@ -39,19 +21,12 @@ SAMPLE_VOICE_URL = "/demo/sample-voice" if IS_DEMO else ""
 TSA_URL: str = env.str("SAYSO_TSA_URL", "")
 TSA_ROOT: str = env.str("SAYSO_TSA_ROOT", "")
 TSA_CRLS: list[str] = env.list("SAYSO_TSA_CRLS", default=[])
-# Whoever can reach a localhost instance is on this machine, and can already call what it can.
 WEBHOOKS_ALLOW_PRIVATE: bool = env.bool("SAYSO_WEBHOOKS_ALLOW_PRIVATE", IS_LOCAL)
-SERVICES_ALLOW_PRIVATE: bool = env.bool("SAYSO_SERVICES_ALLOW_PRIVATE", IS_LOCAL)
 OFFICERS_TO_APPROVE: int = max(1, env.int("SAYSO_OFFICERS_TO_APPROVE", 1))
 MONITOR_EVERY_S: int = max(1, env.int("SAYSO_MONITOR_EVERY_SECONDS", 300))
 
 # Django.
-SECRET_KEY = _instance.secret_key
-ALLOWED_HOSTS = [PUBLIC_HOST, "127.0.0.1"] if IS_LOCAL else [PUBLIC_HOST]
 ROOT_URLCONF = "sayso.urls"
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-TIME_ZONE = "UTC"
-USE_I18N = False
 FORM_RENDERER = "sayso.pages.FormRenderer"
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -106,40 +81,11 @@ TEMPLATES = [
         },
     }
 ]
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]  # Never a disk.
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Nothing to collect, so nothing is written outside SAYSO_HOME.
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "django": {"level": "ERROR"},  # Its warnings quote paths, and some paths are secrets.
-        "django.security.DisallowedHost": {"level": "CRITICAL"},
-        "sayso": {"level": "INFO"},
-    },
-}
 
 # Data.
-if env.str("DATABASE_URL", ""):
-    raise ConfigurationError("This release keeps its data in SQLite. Unset DATABASE_URL.")
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME_FOLDER / "sayso.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # A deferred transaction that turns into a write fails at once, rather than waiting.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": (
-                "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY"
-            ),
-        },
-    }
-}
+DATABASES = sqlite_at(HOME_FOLDER / "sayso.sqlite3")
 # Holds rate limits and used TOTP codes, which must survive a restart and a flood of other keys.
 CACHES = {
     "default": {
@@ -169,7 +115,6 @@ SESSION_COOKIE_AGE = 12 * 3600
 CSRF_COOKIE_HTTPONLY = True
 CSRF_FAILURE_VIEW = "sayso.pages.stale_form"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
-SECURE_HSTS_SECONDS = 0 if IS_LOCAL else 365 * 24 * 3600
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # A pop-up login needs its `window.opener`.
 
 # Accounts.
@@ -198,7 +143,7 @@ ACCOUNT_REAUTHENTICATION_METHODS = {"password", "mfa"}  # A mailed code is no fa
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
-ACCOUNT_RATE_LIMITS = {"verify_document": "20/m/ip"}  # Beside allauth's own.
+ACCOUNT_RATE_LIMITS = {"verify_document": "20/m/ip", "apply_service": "20/h/ip"}  # And allauth's.
 ACCOUNT_SESSION_REMEMBER = False
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 MFA_ADAPTER = "idp.accounts.adapters.MfaAdapter"

@@ -7,5 +7,5 @@ class VerifierConfig(AppConfig):
     name = "verifier"
 
     def ready(self) -> None:
-        for with_chores in ("verifier.tickets", "verifier.seals"):
+        for with_chores in ("verifier.tickets", "verifier.seals", "verifier.inspections"):
             import_module(with_chores)

@@ -5,26 +5,22 @@ from datetime import datetime, timedelta
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from bca.protocol.errors import OverloadedError, ProtocolError, VerdictPendingError
+from bca.protocol.errors import NoEvidenceError, OverloadedError, VerdictPendingError
 from bca.protocol.messages import Category, Finding, Sealed, Verdict, VerdictRequest, stamp
-from bca.protocol.signing import Signer
+from bca.protocol.signing import Signer, read_unverified
+from bca.protocol.trust import AUTHORITY_PREFIX, CONSUMER_PREFIX
+from verifier.keys import answering_key
 from verifier.models import HeldEvidence, Identity, SpentTicket
 from verifier.seals import HOLDING_TIME
-from verifier.tickets import admit, open_from_consumer, spend
+from verifier.tickets import ANSWER_LIFETIME, admit, open_request, spend
 from voicecore.results import Reason
 
-VERDICT_LIFETIME = timedelta(minutes=2)
 SCORER_PRESUMED_DEAD = timedelta(seconds=90)
-
-
-class NoEvidenceError(ProtocolError):
-    code = "no_evidence"
-    status = 404
 
 
 def collect(token: str, *, now: datetime) -> str:
     identity = Identity.objects.get()
-    request = open_from_consumer(token, VerdictRequest, identity, now=now)
+    request = _open_verdict_request(token, identity, now=now)
     # Spending the nonce here means that an upload can never follow an "abandoned".
     spent, _ = SpentTicket.objects.get_or_create(
         consumer=request.iss,
@@ -41,7 +37,14 @@ def collect(token: str, *, now: datetime) -> str:
         unscored = SpentTicket.objects.filter(pk=spent.pk, finding="")
         unscored.update(finding=Finding.CANNOT_TELL, reason=Reason.UNEXPECTED)
         spent.refresh_from_db()
-    return _sign_verdict(spent, identity, now=now)
+    return _sign_verdict(spent, identity, request.answer_key, now=now)
+
+
+def _open_verdict_request(token: str, identity: Identity, *, now: datetime) -> VerdictRequest:
+    """The BCA asks about its inspection tickets just as a consumer asks about its own."""
+    inspecting = read_unverified(token, VerdictRequest).iss.startswith(AUTHORITY_PREFIX)
+    role = AUTHORITY_PREFIX if inspecting else CONSUMER_PREFIX
+    return open_request(token, VerdictRequest, identity, role=role, now=now)
 
 
 def evidence(token: str, *, now: datetime) -> str:
@@ -57,7 +60,7 @@ def release(token: str, *, now: datetime) -> None:
 
 
 def _held_evidence(token: str, *, now: datetime) -> QuerySet[HeldEvidence]:
-    request = open_from_consumer(token, VerdictRequest, Identity.objects.get(), now=now)
+    request = _open_verdict_request(token, Identity.objects.get(), now=now)
     return HeldEvidence.objects.filter(
         ticket__consumer=request.iss,
         ticket__nonce=request.ticket,
@@ -74,7 +77,7 @@ def erase(token: str, *, now: datetime) -> str:
         spent.finding = Finding.ACCEPT
         spent.save(update_fields=["finding"])
     _overwrite_deleted_pages()
-    return _sign_verdict(spent, admitted.identity, now=now)
+    return _sign_verdict(spent, admitted.identity, admitted.ticket.answer_key, now=now)
 
 
 def _overwrite_deleted_pages() -> None:
@@ -85,7 +88,9 @@ def _overwrite_deleted_pages() -> None:
         raise OverloadedError("The erasure is not on disk yet. Ask again.")
 
 
-def _sign_verdict(spent: SpentTicket, identity: Identity, *, now: datetime) -> str:
+def _sign_verdict(
+    spent: SpentTicket, identity: Identity, wanted_key: str | None, *, now: datetime
+) -> str:
     verdict = Verdict(
         iss=identity.service_id,
         aud=spent.consumer,
@@ -99,6 +104,6 @@ def _sign_verdict(spent: SpentTicket, identity: Identity, *, now: datetime) -> s
         missed_phrases=tuple(spent.missed_phrases),
         seal=Sealed.model_validate_json(spent.seal) if spent.seal else None,
         model_commitment=spent.model_commitment or None,
-        **stamp(now, VERDICT_LIFETIME),
+        **stamp(now, ANSWER_LIFETIME),
     )
-    return Signer(identity.private_key).sign(verdict)
+    return Signer(answering_key(identity, wanted_key)).sign(verdict)

@@ -1,17 +1,13 @@
 """This verifier's key and engine, and the description that the BCA certifies."""
 
-import hashlib
 import secrets
-from pathlib import Path
 
-import verifier
-import voicecore
 from bca.protocol.manifest import ErrorRates, Function, ServiceDescription
 from bca.protocol.messages import Category, Ticket, Verdict
 from bca.protocol.signing import new_private_key, public_jwk
 from bca.protocol.trust import SERVICE_PREFIX, is_demo_root
+from verifier.digest import running_digest
 from verifier.models import Identity
-from verifier.scoring import pool
 from voicecore.cards import model_card
 
 MODEL_RETENTION_DAYS = 3 * 365
@@ -28,12 +24,12 @@ def current_engine() -> str | None:
     return Identity.objects.values_list("engine", flat=True).first()
 
 
-def configure(*, engine: str, trusted_root: str) -> Identity:
-    """Create this verifier, or change its engine."""
+def configure(*, engine: str, trusted_root: str | None) -> Identity:
+    """Create this verifier, or change its engine and roots. `None` keeps the roots."""
     identity = Identity.objects.first() or Identity(
         service_id=SERVICE_PREFIX + secrets.token_hex(8), private_key=new_private_key()
     )
-    identity.engine, identity.trusted_root = engine, trusted_root
+    identity.engine, identity.trusted_root = engine, trusted_root or identity.trusted_root
     identity.save()
     return identity
 
@@ -42,7 +38,10 @@ def install_manifest(token: str) -> None:
     Identity.objects.update(manifest=token)
 
 
-def describe(identity: Identity, *, location: str) -> ServiceDescription:
+def describe(
+    identity: Identity, *, location: str | None = None, key: bytes | None = None
+) -> ServiceDescription:
+    """Describe what is running, by default with the key that the next manifest is to name."""
     card = model_card(identity.engine)
     functions = tuple(
         Function(
@@ -55,16 +54,16 @@ def describe(identity: Identity, *, location: str) -> ServiceDescription:
     )
     return ServiceDescription(
         id=identity.service_id,
-        name="Sayso verifier",
-        provider="The operator of this Sayso instance",
-        location=location,
-        public_key=public_jwk(identity.private_key),
+        name=identity.name,
+        provider=identity.provider,
+        location=location or identity.location,
+        public_key=public_jwk(key or identity.newest_key),
         input_schema=Ticket.model_json_schema(),
         output_schema=Verdict.model_json_schema(),
         functions=functions,
         engine=identity.engine,
         model_id=card.model_id,
-        digest=_digest(identity.engine),
+        digest=running_digest(identity.engine),
         error_rates=ErrorRates(
             false_match=card.false_match_rate,
             false_non_match=card.false_non_match_rate,
@@ -73,17 +72,3 @@ def describe(identity: Identity, *, location: str) -> ServiceDescription:
         ),
         spoof_checks="observe" if is_demo_root(identity.roots[0]) else "enforce",
     )
-
-
-def _digest(engine: str) -> str:
-    """Hash everything that decides a verdict: code, trained parameters, cards and weights."""
-    files = {
-        path.relative_to(package.parent).as_posix(): path
-        for package in (Path(verifier.__file__).parent, Path(voicecore.__file__).parent)
-        for path in package.rglob("[!.]*.*")
-        if "__pycache__" not in path.parts
-    }
-    if weights := pool.engine_choice(engine).speaker_model:
-        files["weights"] = weights
-    listing = (f"{hashlib.sha256(files[n].read_bytes()).hexdigest()} {n}\n" for n in sorted(files))
-    return hashlib.sha256("".join([f"{engine}\n", *listing]).encode()).hexdigest()

@@ -13,12 +13,22 @@ class Identity(models.Model):
 
     service_id = models.CharField(max_length=100)
     private_key = EncryptedBytesField(context="verifier key")
+    next_key = EncryptedBytesField(context="verifier key", null=True)  # Awaits its manifest.
+    # Signs only for a caller who asks, whose ticket is from before the new manifest.
+    previous_key = EncryptedBytesField(context="verifier key", null=True)
+    name = models.CharField(max_length=200, default="Sayso verifier")
+    provider = models.CharField(max_length=200, default="The operator of this Sayso instance")
+    location = models.CharField(max_length=300, default="/verifier/")
     engine = models.CharField(max_length=20)
     trusted_root = models.TextField()
     manifest = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.service_id
+
+    @property
+    def newest_key(self) -> bytes:
+        return self.next_key or self.private_key
 
     @property
     def roots(self) -> list[x509.Certificate]:
@@ -64,6 +74,7 @@ class SpentTicket(models.Model):
     missed_phrases = models.JSONField(default=list)
     seal = models.TextField(blank=True)  # A `Sealed`, in JSON.
     model_commitment = models.CharField(max_length=64, blank=True)
+    score = models.FloatField(null=True)  # Of an inspection ticket only.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["consumer", "nonce"], name="spent_once")]

@@ -8,7 +8,8 @@ from datetime import datetime
 
 from django.db import transaction
 
-from bca.protocol.messages import MAX_TAKE_SECONDS, Category, Finding, Ticket
+from bca.protocol.inspection import InspectionTicket
+from bca.protocol.messages import MAX_TAKE_SECONDS, NOT_ENROLLED, Category, Finding, Ticket
 from verifier.enclosures import Enclosures, check_enclosures
 from verifier.models import HeldEvidence, SpentTicket, StoredVoiceprint
 from verifier.scoring import tasks
@@ -20,6 +21,8 @@ from voicecore.errors import BadAudioError
 from voicecore.results import Reason
 from voicecore.statements import MAX_READING_SECONDS
 from voicecore.wav import check_wav
+
+WITH_AUDIO = (Category.ENROL, Category.VERIFY, Category.SEAL)
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +68,8 @@ def submit(admitted: AdmittedTicket, upload: Upload, *, now: datetime) -> None:
 
 def _check_recordings(ticket: Ticket, wavs: Sequence[bytes]) -> None:
     expected = 1 if ticket.seal else len(ticket.prompts)
+    if ticket.category == Category.VERIFY and expected != 1:
+        raise BadAudioError("A ticket to verify has one prompt, and takes one recording.")
     if not wavs or len(wavs) != expected:
         raise BadAudioError(f"Send one recording for each prompt: {expected}, not {len(wavs)}.")
     for wav in wavs:
@@ -88,7 +93,9 @@ def _enrol(admitted: AdmittedTicket, wavs: Sequence[bytes], *, now: datetime) ->
 
 def _verify(admitted: AdmittedTicket, wavs: Sequence[bytes]) -> _Result:
     (wav,), (prompt,) = wavs, admitted.ticket.prompts
-    engine, stored = engine_choice(admitted.identity.engine), admitted.voiceprints.get()
+    engine, stored = engine_choice(admitted.identity.engine), admitted.voiceprints.first()
+    if not stored:
+        return _Result(Scored(Finding.CANNOT_TELL, NOT_ENROLLED))
     return _Result(shared_pool().run(tasks.verify, engine, stored.voiceprint, wav, prompt), stored)
 
 
@@ -118,6 +125,7 @@ def _keep(admitted: AdmittedTicket, spent: SpentTicket, result: _Result) -> None
         missed_phrases=scored.missed_phrases,
         seal=seal.facts.model_dump_json() if seal else "",
         model_commitment=accepted.model.commitment if accepted else "",
+        score=scored.score if isinstance(admitted.ticket, InspectionTicket) else None,
     )
     if not (in_time and accepted):
         return

@@ -9,4 +9,7 @@ urlpatterns = [
     path("evidence", views.evidence, name="evidence"),
     path("releases", views.releases, name="releases"),
     path("erasures", views.erasures, name="erasures"),
+    path("manifests", views.manifests, name="manifests"),
+    path("challenges", views.challenges, name="challenges"),
+    path("scores", views.scores, name="scores"),
 ]

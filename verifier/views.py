@@ -1,5 +1,7 @@
 """The protocol over HTTP. The signed message is the only credential: cookies are ignored."""
 
+from collections.abc import Callable
+from functools import wraps
 from io import BytesIO
 
 from django.core.exceptions import SuspiciousOperation
@@ -9,12 +11,53 @@ from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from bca.protocol.messages import MAX_UPLOAD_BYTES, Category
+from bca.protocol.manifest import MAX_MANIFEST_BYTES
+from bca.protocol.messages import MAX_UPLOAD_BYTES
+from common.errors import SaysoError
 from common.uploads import InMemory
-from verifier import backchannel
-from verifier.recordings import Upload, submit
+from verifier import direct
+from verifier.recordings import WITH_AUDIO, Upload, submit
 from verifier.tickets import admit
 from voicecore.errors import AudioTooLongError, BadAudioError
+
+View = Callable[[HttpRequest], HttpResponse]
+
+# Any page may post, since its ticket is what counts. Browsers send no cookie under a wildcard.
+_CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
+_PREFLIGHT = {
+    "Access-Control-Allow-Methods": "POST",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Max-Age": "7200",
+}
+
+
+def _endpoint(view: View) -> View:
+    """Take only POST, and refuse in the protocol's form whatever the caller says it accepts."""
+
+    @wraps(view)
+    def answer(request: HttpRequest) -> HttpResponse:
+        try:
+            return view(request)
+        except SaysoError as error:
+            if error.status == 500:
+                raise
+            refusal = {"error": error.code, "message": str(error)}
+            headers = {"Retry-After": "2"} if error.status == 503 else {}
+            return JsonResponse(refusal, status=error.status, headers=headers)
+
+    return csrf_exempt(require_POST(answer))
+
+
+def _across_origins(view: View) -> View:
+    @wraps(view)
+    def answer(request: HttpRequest) -> HttpResponse:
+        is_preflight = request.method == "OPTIONS"
+        response = HttpResponse(status=204, headers=_PREFLIGHT) if is_preflight else view(request)
+        for name, value in _CORS.items():
+            response[name] = value
+        return response
+
+    return answer
 
 
 def _bearer(request: HttpRequest) -> str:
@@ -32,38 +75,55 @@ def _upload(request: HttpRequest) -> Upload:
     return Upload([file.read() for file in files.getlist("audio")], dict(texts.lists()))
 
 
-@csrf_exempt
-@require_POST
-def recordings(request: HttpRequest) -> JsonResponse:
-    with_audio = [Category.ENROL, Category.VERIFY, Category.SEAL]
-    admitted = admit(_bearer(request), with_audio, now=timezone.now())
+def _signed(token: str) -> HttpResponse:
+    return HttpResponse(token, content_type="application/jwt")
+
+
+def _json(text: str) -> HttpResponse:
+    return HttpResponse(text, content_type="application/json")
+
+
+@_across_origins
+@_endpoint
+def recordings(request: HttpRequest) -> HttpResponse:
+    admitted = admit(_bearer(request), WITH_AUDIO, now=timezone.now())
     submit(admitted, _upload(request), now=timezone.now())
-    return JsonResponse({"status": "done"})
+    return _json(direct.DONE)
 
 
-@csrf_exempt
-@require_POST
+@_endpoint
 def verdicts(request: HttpRequest) -> HttpResponse:
-    verdict = backchannel.collect(_bearer(request), now=timezone.now())
-    return HttpResponse(verdict, content_type="application/jwt")
+    return _signed(direct.collect(_bearer(request), now=timezone.now()))
 
 
-@csrf_exempt
-@require_POST
+@_endpoint
 def evidence(request: HttpRequest) -> HttpResponse:
-    jwes = backchannel.evidence(_bearer(request), now=timezone.now())
-    return HttpResponse(jwes, content_type="application/json")
+    return _json(direct.evidence(_bearer(request), now=timezone.now()))
 
 
-@csrf_exempt
-@require_POST
-def releases(request: HttpRequest) -> JsonResponse:
-    backchannel.release(_bearer(request), now=timezone.now())
-    return JsonResponse({"status": "done"})
+@_endpoint
+def releases(request: HttpRequest) -> HttpResponse:
+    direct.release(_bearer(request), now=timezone.now())
+    return _json(direct.DONE)
 
 
-@csrf_exempt
-@require_POST
+@_endpoint
 def erasures(request: HttpRequest) -> HttpResponse:
-    receipt = backchannel.erase(_bearer(request), now=timezone.now())
-    return HttpResponse(receipt, content_type="application/jwt")
+    return _signed(direct.erase(_bearer(request), now=timezone.now()))
+
+
+@_endpoint
+def manifests(request: HttpRequest) -> HttpResponse:
+    token = request.read(MAX_MANIFEST_BYTES).decode("utf-8-sig", errors="replace").strip()
+    direct.install_manifest(token, now=timezone.now())
+    return _json(direct.DONE)
+
+
+@_endpoint
+def challenges(request: HttpRequest) -> HttpResponse:
+    return _signed(direct.challenge(_bearer(request), now=timezone.now()))
+
+
+@_endpoint
+def scores(request: HttpRequest) -> HttpResponse:
+    return _signed(direct.score(_bearer(request), now=timezone.now()))

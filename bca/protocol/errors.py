@@ -38,6 +38,29 @@ class VerdictPendingError(ProtocolError):
     status = 409
 
 
-class OverloadedError(ProtocolError):
-    code = "overloaded"
+class NoEvidenceError(ProtocolError):
+    code = "no_evidence"
+    status = 404
+
+
+REFUSALS = (
+    ForgedMessageError,
+    ExpiredMessageError,
+    WrongAudienceError,
+    UncertifiedSenderError,
+    CategoryNotCertifiedError,
+    TicketSpentError,
+    VerdictPendingError,
+    NoEvidenceError,
+)
+
+
+class ServiceUnreachableError(SaysoError):
+    """An outage. It says nothing about whether the service is still what was certified."""
+
+    code = "service_unreachable"
     status = 503
+
+
+class OverloadedError(ServiceUnreachableError):
+    code = "overloaded"

@@ -4,8 +4,10 @@ from datetime import datetime
 from typing import Any, Literal
 
 from bca.protocol.messages import Category, Identifier, Message, Part, Sha256
-from bca.protocol.signing import open_certified
+from bca.protocol.signing import open_certified, thumbprint
 from bca.protocol.trust import AUTHORITY_PREFIX, Roots
+
+MAX_MANIFEST_BYTES = 128 * 1024
 
 _AUDIENCE = "urn:sayso:consumers"
 
@@ -45,6 +47,10 @@ class ServiceDescription(Part):
     def model_retention_days(self) -> int:
         return max(function.model_retention_days for function in self.functions)
 
+    @property
+    def key_id(self) -> str:
+        return thumbprint(self.public_key)
+
     def function(self, category: Category) -> Function | None:
         return next((each for each in self.functions if each.category == category), None)
 
@@ -55,6 +61,8 @@ class Manifest(Message):
     aud: Identifier = _AUDIENCE
     service: ServiceDescription
     self_certified: bool  # One operator holds the keys of both the service and the BCA.
+    inspection_sha256: Sha256 | None = None  # Of the report on which it was approved.
+    revoked: tuple[str, ...] = ()  # Serials, in lower-case hexadecimal, that may send nothing more.
 
 
 def open_manifest(token: str, *, roots: Roots, now: datetime) -> Manifest:

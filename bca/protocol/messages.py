@@ -11,6 +11,7 @@ MAX_TAKES = 6
 MAX_TAKE_SECONDS = 30
 MAX_UPLOAD_BYTES = 16 * 1024 * 1024
 MAX_RECIPIENTS = 16
+NOT_ENROLLED = "not_enrolled"  # A verdict's reason, when there is no such voiceprint.
 
 Identifier = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[\w:.-]+$")]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
@@ -49,6 +50,13 @@ class Message(Part):
     iat: int
     exp: int
     jti: Identifier
+
+
+class Request(Message):
+    """A message to a verifier."""
+
+    # The thumbprint of the key that the sender expects, which matters while a verifier has two.
+    answer_key: Identifier | None = None
 
 
 class Stamp(TypedDict):
@@ -90,7 +98,7 @@ class Sealed(Part):
     unchecked_phrases: tuple[int, ...] = ()  # They hold words outside the dictionary.
 
 
-class Ticket(Message):
+class Ticket(Request):
     """A consumer's leave for one use of one person's voice. `jti` is its single-use nonce."""
 
     typ = "sayso-ticket+jwt"
@@ -111,7 +119,7 @@ class Ticket(Message):
         return self
 
 
-class VerdictRequest(Message):
+class VerdictRequest(Request):
     """Asks what became of a ticket, and closes it if it is still unspent."""
 
     typ = "sayso-verdict-request+jwt"

@@ -26,7 +26,7 @@ CLOCK_SKEW_S = 30
 M = TypeVar("M", bound=Message)
 
 _registry = jws.JWSRegistry(algorithms=["ES256"])
-_registry.max_header_length = 4096  # Room for a chain of two certificates.
+_registry.max_header_length = 8192  # Room for a chain that crosses to an earlier root.
 
 
 def new_private_key() -> bytes:
@@ -48,6 +48,11 @@ def public_jwk(private_key: bytes) -> dict[str, Any]:
     return {**key.as_dict(private=False), "kid": key.thumbprint()}
 
 
+def thumbprint(jwk: dict[str, Any]) -> str:
+    """RFC 7638. A key's own `kid` is whatever its holder chose."""
+    return ECKey.import_key(jwk).thumbprint()
+
+
 @dataclass(frozen=True)
 class Signer:
     private_key: bytes  # PEM.
@@ -67,6 +72,26 @@ def message_sha256(token: str) -> str:
     return hashlib.sha256(token.rpartition(".")[0].encode()).hexdigest()
 
 
+def is_of_kind(token: str, kind: type[Message]) -> bool:
+    """Tell what a message claims to be, in order to choose how to open it."""
+    with _refusing_malformed(kind):
+        header = jws.extract_compact(token.encode(), registry=_registry).protected
+        return bool(header["typ"] == kind.typ)
+
+
+def chain_of(token: str) -> list[x509.Certificate]:
+    """Return the chain in a message's header, leaf first. Opening the message is what checks it."""
+    header = jws.extract_compact(token.encode(), registry=_registry).protected
+    return [x509.load_der_x509_certificate(base64.b64decode(each)) for each in header["x5c"]]
+
+
+def read_unverified(token: str, kind: type[M]) -> M:
+    """Read a message that names its own key or sender, in order to open it by that."""
+    with _refusing_malformed(kind):
+        signed = jws.extract_compact(token.encode(), registry=_registry)
+        return kind.model_validate_json(signed.payload)
+
+
 def open_with_key(
     token: str, kind: type[M], *, jwk: dict[str, Any], issuer: str, audience: str, now: datetime
 ) -> M:
@@ -80,8 +105,7 @@ def open_certified(
 ) -> M:
     """Open a message whose header carries the sender's certificate chain."""
     with _refusing_malformed(kind):
-        header = jws.extract_compact(token.encode(), registry=_registry).protected
-        chain = [x509.load_der_x509_certificate(base64.b64decode(each)) for each in header["x5c"]]
+        chain = chain_of(token)
         issuer = certified_name(chain, roots=roots, role=role, at=now)
         pem = chain[0].public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
         key = _load_key(pem)
@@ -92,14 +116,18 @@ def _open(token: str, kind: type[M], *, key: ECKey, issuer: str, audience: str, 
     with _refusing_malformed(kind):
         signed = jws.deserialize_compact(token, key, registry=_registry)
         message = kind.model_validate_json(signed.payload)
-    name = kind.__name__.lower()
+    name = _in_words(kind)
     if signed.protected.get("typ") != kind.typ or message.iss != issuer:
-        raise ForgedMessageError(f"This is not a {name} from its signer.")
+        raise ForgedMessageError(f"This {name} is of another kind, or not from its signer.")
     if message.aud != audience:
         raise WrongAudienceError(f"This {name} is meant for someone else.")
     if not message.iat - CLOCK_SKEW_S <= now.timestamp() < message.exp:
         raise ExpiredMessageError(f"This {name} has expired, or is not valid yet.")
     return message
+
+
+def _in_words(kind: type[Message]) -> str:
+    return kind.typ.removeprefix("sayso-").removesuffix("+jwt").replace("-", " ")
 
 
 @contextmanager
@@ -116,5 +144,5 @@ def _refusing_malformed(kind: type[Message]) -> Iterator[None]:
         UnsupportedAlgorithm,
         x509.InvalidVersion,
     ):
-        name = kind.__name__.lower()
+        name = _in_words(kind)
         raise ForgedMessageError(f"This is not a correctly signed {name}.") from None

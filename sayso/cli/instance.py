@@ -9,7 +9,8 @@ from uuid import UUID
 
 import click
 
-from sayso.address import public_address
+from sayso.address import ConfigurationError, public_address
+from sayso.alone.home import ensure_verifier_home, is_verifier_home
 from sayso.home import home_folder, models_folder
 from sayso.instance import ensure_instance
 from voicecore.cards import ENGINE_NAMES
@@ -17,14 +18,21 @@ from voicecore.cards import ENGINE_NAMES
 if TYPE_CHECKING:
     from idp.accounts.models import Person
 
-_port_option = click.option(
+port_option = click.option(
     "--port", type=click.IntRange(1, 65535), help="Where to listen.  [default: PORT, or 8000]"
 )
 
 
-def start_django(port: int | None = None) -> None:
+def start_django(port: int | None = None, *, verifier_too: bool = False) -> None:
+    """`verifier_too` is for commands that also work on a verifier alone."""
     import django
 
+    if is_verifier_home():
+        if not verifier_too:
+            raise ConfigurationError(
+                f"{home_folder()} holds a verifier alone, and this command needs a whole instance."
+            )
+        os.environ["DJANGO_SETTINGS_MODULE"] = "sayso.alone.settings"
     if port:
         os.environ["PORT"] = str(port)  # The web process reads its settings anew.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sayso.settings")
@@ -37,6 +45,13 @@ def start_django(port: int | None = None) -> None:
 @click.option("--recertify", is_flag=True, help="Certify the verifier again after a revocation.")
 def setup(engine: str | None, change_host: bool, recertify: bool) -> None:
     """Set up or upgrade the instance in SAYSO_HOME. Safe to repeat."""
+    if is_verifier_home():
+        from sayso.cli import verifier
+
+        if recertify:
+            raise click.UsageError("A verifier alone is certified by `sayso verifier apply`.")
+        click.get_current_context().invoke(verifier.setup, engine=engine, change_host=change_host)
+        return
     ensure_instance(public_address(), change_host=change_host)
     start_django()
     from sayso.setup import set_up
@@ -46,9 +61,12 @@ def setup(engine: str | None, change_host: bool, recertify: bool) -> None:
 
 
 @click.command()
-@_port_option
+@port_option
 def serve(port: int | None) -> None:
-    """Serve the instance. On localhost, set it up first if need be."""
+    """Serve the instance, or the verifier alone. On localhost, set an instance up if need be."""
+    if is_verifier_home():
+        _serve_verifier(port)
+        return
     if (address := public_address()).is_local:
         ensure_instance(address)
     start_django(port)
@@ -62,12 +80,23 @@ def serve(port: int | None) -> None:
     serve_forever(greeting())
 
 
+def _serve_verifier(port: int | None) -> None:
+    ensure_verifier_home()
+    start_django(port, verifier_too=True)
+    from sayso.alone.setup import set_up, summary
+    from sayso.server import require_free_port, serve_forever
+
+    require_free_port()
+    about = summary(set_up(relocate=True), now=datetime.now(UTC))
+    serve_forever(f"\n{about}\n\nThe verifier is running. Ctrl-C stops it.")
+
+
 @click.command()
 @click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), help="Leave its files here."
 )
 @click.option("--serve", "keep_serving", is_flag=True, help="Then serve it, with sign-in links.")
-@_port_option
+@port_option
 def tour(out: Path | None, keep_serving: bool, port: int | None) -> None:
     """Go through the whole journey on a throwaway instance. Needs no microphone."""
     if out:
@@ -110,7 +139,7 @@ def _run_tour(out: Path | None, *, keep_serving: bool) -> None:
 @click.argument("email")
 def approve(email: str) -> None:
     """Let a person's new voice and passkeys count now, rather than after 72 hours."""
-    person = _person(email)
+    person = person_with(email)
     from idp.voice.waiting import approve_as_operator
 
     approved = approve_as_operator(person, now=datetime.now(UTC))
@@ -121,7 +150,7 @@ def approve(email: str) -> None:
 @click.argument("email")
 def refuse(email: str) -> None:
     """Remove a waiting voice or passkey that a thief added, and end the password and sessions."""
-    person = _person(email)
+    person = person_with(email)
     from idp.voice.waiting import refuse_new_factors
 
     refuse_new_factors(person, by=None, now=datetime.now(UTC))
@@ -143,7 +172,7 @@ def share(document: UUID, key: BinaryIO) -> None:
     click.echo(f"Every party's keys now open its recordings. New entries: {added}.")
 
 
-def _person(email: str) -> "Person":
+def person_with(email: str) -> "Person":
     start_django()
     from idp.accounts.models import Person
 
@@ -160,7 +189,7 @@ def django_command(name: str) -> click.Command:
     def command(arguments: tuple[str, ...]) -> None:
         from django.core.management import execute_from_command_line
 
-        start_django()
+        start_django(verifier_too=True)
         execute_from_command_line(["sayso", name, *arguments])
 
     return command

@@ -35,6 +35,7 @@ class Pool:
         self._workers = _start_workers(workers)
         self._places = threading.BoundedSemaphore(workers * PLACES_PER_WORKER)
         self._restart = threading.Lock()
+        self.generation = 0
         # A child process, as the web process is, waits for its own children before `atexit` runs.
         Finalize(None, lambda: self._workers.shutdown(cancel_futures=True), exitpriority=100)
 
@@ -56,6 +57,7 @@ class Pool:
             with self._restart:
                 if self._workers is workers:
                     self._workers = _start_workers(self._count)
+                    self.generation += 1
             return self._workers.submit(task, *arguments).result(TIMEOUT_S)
 
     def warm_up(self, engine: EngineChoice) -> None:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from bca.protocol.messages import MAX_TAKE_SECONDS, Finding
 from voicecore.errors import EnrolmentRefusedError
-from voicecore.results import Reason
 from voicecore.statements import MAX_READING_SECONDS, Statement
 
 if TYPE_CHECKING:
@@ -31,14 +30,15 @@ class EngineChoice:
 
 @dataclass(frozen=True, slots=True)
 class Scored:
-    """All that leaves a worker. The audio and the score stay behind."""
+    """All that leaves a worker. The audio stays behind."""
 
     finding: Finding
-    reason: Reason | None = None
+    reason: str | None = None
     faulty_takes: tuple[int, ...] = ()
     voiceprint: bytes | None = None
     missed_phrases: tuple[int, ...] = ()
     unchecked_phrases: tuple[int, ...] = ()
+    score: float | None = None  # Kept for an inspection ticket only.
 
 
 def start_worker() -> None:
@@ -85,7 +85,7 @@ def verify(engine: EngineChoice, voiceprint: bytes, wav: bytes, prompt: str) -> 
 
     samples = audio.decode_wav(wav, max_seconds=MAX_TAKE_SECONDS)
     result = checks.verify(engine.load(), Voiceprint.from_bytes(voiceprint), samples, text=prompt)
-    return Scored(Finding(result.outcome), result.reason)
+    return Scored(Finding(result.outcome), result.reason, score=result.score)
 
 
 def verify_statement(engine: EngineChoice, voiceprint: bytes, wav: bytes, statement: str) -> Scored:
