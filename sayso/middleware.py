@@ -9,17 +9,14 @@ from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from common.errors import SaysoError
+from idp.voice.content_policy import content_policy
 from sayso.pages import refusal
 from voicesig.health import require_signing_keys
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 _HEADERS = {
-    # No `form-action`: browsers apply it to the redirect back to an application.
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "media-src blob:; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
+    "Content-Security-Policy": content_policy(),
     "Permissions-Policy": "microphone=(self), camera=(), geolocation=()",
     "Cache-Control": "no-store",
 }

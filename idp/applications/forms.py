@@ -1,9 +1,11 @@
-from typing import Any
+from datetime import datetime
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from django import forms
 from django.core.validators import URLValidator
 
+from bca.services.directory import Listing, Status, listed_services
 from idp.applications.models import Application
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -28,9 +30,31 @@ class RedirectUrisField(forms.CharField):
         return uris
 
 
+class Checkboxes(forms.CheckboxSelectMultiple):
+    template_name = "idp/console/checkboxes.html"
+
+
+def _label(listing: Listing) -> str:
+    service = listing.manifest.service
+    facts = [
+        "embedded" if listing.service.is_embedded else service.provider,
+        f"{service.engine} engine",
+        f"{service.error_rates.false_match:.3%} false matches",
+        *([] if listing.usable else [f"now: {listing.status}"]),
+    ]
+    return f"{service.name} ({', '.join(facts)})"
+
+
 class ApplicationForm(forms.ModelForm[Application]):
     redirect_uris = RedirectUrisField(
         label="Redirect URIs", help_text="One on each line. They must match exactly."
+    )
+    verifiers = forms.MultipleChoiceField(
+        label="Voice verifiers that it accepts",
+        required=False,
+        widget=Checkboxes,
+        help_text="People use one that knows their voice, or choose one to enrol with. "
+        "With none ticked, it is the embedded one.",
     )
     new_secret = forms.BooleanField(required=False)
 
@@ -47,8 +71,9 @@ class ApplicationForm(forms.ModelForm[Application]):
             "requires_pkce": "Always required of an application without a secret.",
         }
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, now: datetime, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self._offer_verifiers(listed_services(now))
         field = self.fields["new_secret"]
         if self.instance.is_public:
             field.label, field.initial = "Give it a secret", not self.instance.pk
@@ -58,3 +83,17 @@ class ApplicationForm(forms.ModelForm[Application]):
                 "Replace its secret",
                 "The old one stops working at once.",
             )
+
+    def _offer_verifiers(self, listings: list[Listing]) -> None:
+        stored = self.instance.verifiers.values_list("id", flat=True) if self.instance.pk else []
+        chosen = list(stored) or [each.service.id for each in listings if each.service.is_embedded]
+        # One that is revoked stays on offer only so that saving does not quietly drop it.
+        field = cast(forms.MultipleChoiceField, self.fields["verifiers"])
+        field.initial, field.choices = (
+            chosen,
+            [
+                (each.service.id, _label(each))
+                for each in listings
+                if each.status != Status.REVOKED or each.service.id in chosen
+            ],
+        )

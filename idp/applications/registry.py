@@ -1,6 +1,7 @@
 """Registering and changing applications."""
 
 import secrets
+from collections.abc import Collection
 from datetime import datetime
 
 from django.db import transaction
@@ -13,7 +14,12 @@ from idp.hashing import sha256_hex
 
 @transaction.atomic
 def save_application(
-    application: Application, *, new_secret: bool, by: Person | None, now: datetime
+    application: Application,
+    *,
+    new_secret: bool,
+    verifiers: Collection[str] | None = None,
+    by: Person | None,
+    now: datetime,
 ) -> str | None:
     """Store an application. Return its new secret, which cannot be read again."""
     action = "application.changed" if application.pk else "application.registered"
@@ -21,5 +27,8 @@ def save_application(
     if secret:
         application.secret_sha256 = sha256_hex(secret)
     application.save()
-    log_staff_action(by, action, application=application.client_id, now=now)
+    if verifiers is not None:
+        application.verifiers.set(verifiers)
+    accepted = " ".join(application.verifiers.order_by("id").values_list("id", flat=True))
+    log_staff_action(by, action, application=application.client_id, verifiers=accepted, now=now)
     return secret

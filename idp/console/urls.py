@@ -1,6 +1,6 @@
 from django.urls import path
 
-from idp.console import views
+from idp.console import role_views, views
 
 app_name = "console"
 urlpatterns = [
@@ -12,5 +12,6 @@ urlpatterns = [
     path("passkeys/<int:pk>/approve", views.approve, {"factor": "passkey"}, name="approve_passkey"),
     path("people/<uuid:pk>/refuse", views.refuse, name="refuse"),
     path("people/identity", views.identity, name="identity"),
-    path("verifier/revoke", views.revoke, name="revoke"),
+    path("roles/", role_views.staff_page, name="roles"),
+    path("roles/<uuid:pk>/<slug:role>/remove", role_views.remove, name="remove_role"),
 ]

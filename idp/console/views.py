@@ -8,8 +8,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from bca.protocol.messages import Category
-from bca.services import manifests
 from bca.staff import Role, Staff, for_staff
 from idp.accounts import roles
 from idp.accounts.guards import require_sign_in
@@ -20,8 +18,6 @@ from idp.applications.models import Application
 from idp.applications.registry import save_application
 from idp.console.forms import IdentityForm
 from idp.voice import waiting
-from idp.voice.models import VoiceUse
-from idp.voice.verdicts import close_tickets
 
 
 @require_http_methods(["GET", "POST"])
@@ -37,20 +33,10 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
 @require_GET
 @for_staff(Role.ADMINISTRATOR, Role.OFFICER, changes=False)
 def home(request: HttpRequest, staff: Staff) -> HttpResponse:
-    now, issued, fault = timezone.now(), manifests.newest_manifest(), ""
-    try:
-        manifests.require_valid(issued, Category.VERIFY, now=now)
-    except manifests.NotCertifiedError as error:
-        fault = str(error)
-    manifest = manifests.read_manifest(issued)
+    now = timezone.now()
     context = {
         "roles": {grant.role for grant in require_sign_in(request).person.roles.all()},
-        "manifest": manifest,
-        "false_matches": 100 * manifest.service.error_rates.false_match,
-        "false_non_matches": 100 * manifest.service.error_rates.false_non_match,
-        "valid_until": issued.issued_at + manifests.LIFETIME,
-        "fault": fault,
-        "applications": Application.objects.order_by("name"),
+        "applications": Application.objects.prefetch_related("verifiers").order_by("name"),
         "voices": waiting.waiting_voices(now=now).select_related("person"),
         "passkeys": waiting.waiting_passkeys(now=now).select_related("user"),
     }
@@ -61,13 +47,14 @@ def home(request: HttpRequest, staff: Staff) -> HttpResponse:
 @for_staff(Role.ADMINISTRATOR)
 def application(request: HttpRequest, staff: Staff, pk: int | None = None) -> HttpResponse:
     instance = get_object_or_404(Application, pk=pk) if pk else Application()
-    form = ApplicationForm(request.POST or None, instance=instance)
+    form = ApplicationForm(request.POST or None, instance=instance, now=timezone.now())
     context: dict[str, Any] = {"form": form, "application": instance, "issuer": settings.PUBLIC_URL}
     if not form.is_valid():
         return render(request, "idp/console/application.html", context)
     context["secret"] = save_application(
         form.instance,
         new_secret=form.cleaned_data["new_secret"],
+        verifiers=form.cleaned_data["verifiers"],
         by=require_sign_in(request).person,
         now=timezone.now(),
     )
@@ -91,17 +78,6 @@ def refuse(request: HttpRequest, staff: Staff, pk: UUID) -> HttpResponse:
         return render(request, "idp/console/refuse.html", {"person": person})
     waiting.refuse_new_factors(person, by=require_sign_in(request).person, now=timezone.now())
     messages.success(request, f"{person.email} has been told how to get back in.")
-    return redirect("console:home")
-
-
-@require_http_methods(["GET", "POST"])
-@for_staff(Role.OFFICER)
-def revoke(request: HttpRequest, staff: Staff) -> HttpResponse:
-    if request.method == "GET":
-        return render(request, "idp/console/revoke.html")
-    service_id = manifests.newest_manifest().service_id
-    manifests.revoke_service(service_id, officer=staff.id, now=timezone.now())
-    close_tickets(VoiceUse.objects.all(), now=timezone.now())  # So that no more audio reaches it.
     return redirect("console:home")
 
 

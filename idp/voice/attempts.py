@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from bca.protocol.messages import Category
 from common.errors import SaysoError
 from idp.accounts.models import Person
 from idp.voice.models import VoiceHistory, VoiceUse
@@ -54,11 +55,31 @@ def settle_attempt(
     """Correct the count. `finding` is the verifier's, and None when it gave no valid one."""
     if outcome == VoiceUse.Outcome.ACCEPT:
         history.failures = history.unclear = 0
-    elif finding in (VoiceUse.Outcome.REJECT, None):
-        history.last_miss_at = now
+        history.save()
     else:
-        history.failures -= 1
-        if finding == VoiceUse.Outcome.CANNOT_TELL:
-            history.unclear += 1
-            history.last_miss_at = now
+        refund_attempt(history)
+        _count_miss(history, finding or VoiceUse.Outcome.REJECT, now=now)
+
+
+def refund_attempt(history: VoiceHistory) -> None:
+    history.failures -= 1
+    history.save()
+
+
+def count_late(history: VoiceHistory, use: VoiceUse, finding: str, *, now: datetime) -> None:
+    """Count a refunded attempt that turns out to have been a miss, unless an accept followed."""
+    later = use.person.voice_uses.filter(requested_at__gt=use.requested_at)
+    checks = later.filter(category__in=[Category.VERIFY, Category.SEAL])
+    if not checks.filter(outcome=VoiceUse.Outcome.ACCEPT).exists():
+        _count_miss(history, finding, now=now)
+
+
+def _count_miss(history: VoiceHistory, finding: str, *, now: datetime) -> None:
+    if finding == VoiceUse.Outcome.REJECT:
+        history.failures += 1
+    elif finding == VoiceUse.Outcome.CANNOT_TELL:
+        history.unclear += 1
+    else:
+        return
+    history.last_miss_at = now
     history.save()

@@ -1,19 +1,15 @@
 """Signing tickets, and getting verdicts from the verifier that the manifest names."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Protocol
 
-from django.conf import settings
-from django.utils.module_loading import import_string
-
-from bca.protocol.errors import ForgedMessageError
+from bca.protocol.errors import ForgedMessageError, OverloadedError, ServiceUnreachableError
 from bca.protocol.evidence import BadEvidenceError, Jwe, evidence_sha256
 from bca.protocol.messages import (
     Category,
-    Finding,
     SealOrder,
     Stamp,
     Ticket,
@@ -22,24 +18,14 @@ from bca.protocol.messages import (
     stamp,
 )
 from bca.protocol.signing import message_sha256, open_with_key
+from bca.services.health import note_unreachable
 from bca.services.manifests import newest_manifest, read_manifest
 from bca.services.models import IssuedManifest
+from bca.services.transport import Transport, transport_for
 from idp.voice.consumer import consumer
 from idp.voice.models import VoiceUse
 
 _REQUEST_LIFETIME = timedelta(minutes=1)
-
-
-class Transport(Protocol):
-    """Carries a signed message to a verifier, and returns its answer."""
-
-    def collect(self, token: str, *, now: datetime) -> str: ...
-
-    def erase(self, token: str, *, now: datetime) -> str: ...
-
-    def evidence(self, token: str, *, now: datetime) -> str: ...
-
-    def release(self, token: str, *, now: datetime) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +37,9 @@ class SignedVerdict:
     model: Jwe | None = None
 
 
-def sign_ticket(use: VoiceUse, claims: Stamp, seal: SealOrder | None = None) -> str:
+def sign_ticket(
+    use: VoiceUse, claims: Stamp, seal: SealOrder | None = None, *, answer_key: str | None = None
+) -> str:
     consumer_id, signer = consumer()
     ticket = Ticket(
         iss=consumer_id,
@@ -62,21 +50,21 @@ def sign_ticket(use: VoiceUse, claims: Stamp, seal: SealOrder | None = None) -> 
         voiceprint=use.voiceprint,
         prompts=tuple(use.prompts),
         seal=seal,
+        answer_key=answer_key,
         **claims,
     )
     return signer.sign(ticket)
 
 
 def fetch_verdict(use: VoiceUse, *, now: datetime) -> SignedVerdict:
-    (consumer_id, _), request = consumer(), _request_about(use, now=now)
-    token = _transport().collect(request, now=now)
-    signed = _open(token, use.manifest, consumer_id, ticket=(use.id, use.ticket_sha256), now=now)
-    if use.category == Category.SEAL and signed.verdict.finding == Finding.ACCEPT:
-        return _with_evidence(signed, _transport().evidence(request, now=now))
-    return signed
+    with _calling(use, now=now) as transport:
+        token = transport.collect(_request_about(use, now=now), now=now)
+    return _open(token, use.manifest, ticket=(use.id, use.ticket_sha256), now=now)
 
 
-def _with_evidence(signed: SignedVerdict, answer: str) -> SignedVerdict:
+def with_evidence(use: VoiceUse, signed: SignedVerdict, *, now: datetime) -> SignedVerdict:
+    with _calling(use, now=now) as transport:
+        answer = transport.evidence(_request_about(use, now=now), now=now)
     sealed = signed.verdict.seal
     with suppress(ValueError, LookupError, TypeError, BadEvidenceError):
         jwes = json.loads(answer)
@@ -86,7 +74,23 @@ def _with_evidence(signed: SignedVerdict, answer: str) -> SignedVerdict:
 
 
 def release_evidence(use: VoiceUse, *, now: datetime) -> None:
-    _transport().release(_request_about(use, now=now), now=now)
+    with _calling(use, now=now) as transport:
+        transport.release(_request_about(use, now=now), now=now)
+
+
+@contextmanager
+def _calling(use: VoiceUse, *, now: datetime) -> Iterator[Transport]:
+    """Note an outage, and then wait for no more time-outs until the monitor finds it over."""
+    newest = newest_manifest(use.manifest.service_id)  # The service may have moved since.
+    if newest.service.unreachable_since:
+        raise ServiceUnreachableError("The voice verifier is not answering.")
+    try:
+        yield transport_for(read_manifest(newest).service)
+    except OverloadedError:
+        raise
+    except ServiceUnreachableError as error:
+        note_unreachable(newest.service_id, now=now, cause=str(error))
+        raise
 
 
 def _request_about(use: VoiceUse, *, now: datetime) -> str:
@@ -96,6 +100,7 @@ def _request_about(use: VoiceUse, *, now: datetime) -> str:
         aud=use.manifest.service_id,
         ticket=use.id,
         ticket_sha256=use.ticket_sha256,
+        answer_key=read_manifest(use.manifest).service.key_id,
         **stamp(now, _REQUEST_LIFETIME),
     )
     return signer.sign(request)
@@ -103,31 +108,21 @@ def _request_about(use: VoiceUse, *, now: datetime) -> str:
 
 def fetch_erasure_receipt(use: VoiceUse, *, now: datetime) -> SignedVerdict:
     claims = stamp(now, _REQUEST_LIFETIME)  # Each try needs a nonce of its own.
-    ticket = sign_ticket(use, claims)
-    token = _transport().erase(ticket, now=now)
-    manifest, (consumer_id, _) = newest_manifest(use.manifest.service_id), consumer()
-    return _open(
-        token, manifest, consumer_id, ticket=(claims["jti"], message_sha256(ticket)), now=now
-    )
+    manifest = newest_manifest(use.manifest.service_id)
+    service = read_manifest(manifest).service
+    ticket = sign_ticket(use, claims, answer_key=service.key_id)
+    # Tried even in an outage, as the monitor may have stopped visiting a revoked verifier.
+    token = transport_for(service).erase(ticket, now=now)
+    return _open(token, manifest, ticket=(claims["jti"], message_sha256(ticket)), now=now)
 
 
 def _open(
-    token: str,
-    manifest: IssuedManifest,
-    consumer_id: str,
-    *,
-    ticket: tuple[str, str],
-    now: datetime,
+    token: str, manifest: IssuedManifest, *, ticket: tuple[str, str], now: datetime
 ) -> SignedVerdict:
-    service = read_manifest(manifest).service
+    service, (consumer_id, _) = read_manifest(manifest).service, consumer()
     verdict = open_with_key(
         token, Verdict, jwk=service.public_key, issuer=service.id, audience=consumer_id, now=now
     )
     if (verdict.ticket, verdict.ticket_sha256) != ticket:
         raise ForgedMessageError("This verdict is about another ticket.")
     return SignedVerdict(verdict, token)
-
-
-def _transport() -> Transport:
-    transport: Transport = import_string(settings.VERIFIER_TRANSPORT)
-    return transport

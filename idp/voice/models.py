@@ -140,6 +140,7 @@ class VoiceUse(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["person", "-requested_at"]),
+            models.Index(fields=["requested_at"]),
             models.Index(
                 fields=["requested_at"], condition=models.Q(verdict_owed=True), name="verdicts_owed"
             ),

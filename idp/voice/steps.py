@@ -1,23 +1,19 @@
-"""Where a voice step stands: what the person must do next, or why they cannot."""
+"""Opening and finding voice steps, and the choices that a person has in one."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
-from enum import StrEnum
 from uuid import UUID
 
-from bca.protocol.manifest import Manifest, ServiceDescription
-from bca.protocol.messages import Category
-from bca.services.manifests import NotCertifiedError, newest_manifest, require_valid
-from bca.services.models import IssuedManifest
+from django.db import transaction
+
 from common.errors import SaysoError
-from idp.accounts.models import Person
 from idp.accounts.sessions import SignIn
 from idp.applications.models import Application
-from idp.consent.grants import missing_terms
-from idp.consent.terms import Terms
 from idp.purging import delete_in_batches
-from idp.voice.attempts import blocked_until
-from idp.voice.models import Enrolment, VoiceHistory, VoiceStep
+from idp.voice.attempts import lock_history
+from idp.voice.grounds import accept_stands
+from idp.voice.models import VoiceStep, VoiceUse
+from idp.voice.routing import VerifierNotAcceptedError, offers_for
+from idp.voice.routing import scorable_enrolment as scorable_enrolment
 
 LIFETIME = timedelta(minutes=30)
 ACCEPT_LASTS = timedelta(minutes=10)
@@ -26,27 +22,6 @@ ACCEPT_LASTS = timedelta(minutes=10)
 class StepGoneError(SaysoError):
     code = "step_gone"
     status = 404
-
-
-class Stage(StrEnum):
-    UNAVAILABLE = "unavailable"
-    CONSENT = "consent"
-    ENROL = "enrol"
-    WAITING = "waiting"
-    BLOCKED = "blocked"
-    CHECK = "check"
-    DONE = "done"
-
-
-@dataclass(frozen=True, slots=True)
-class Position:
-    stage: Stage
-    issued: IssuedManifest | None = None
-    manifest: Manifest | None = None
-    enrolment: Enrolment | None = None
-    terms: tuple[Terms, ...] = ()
-    until: datetime | None = None
-    cause: str = ""
 
 
 def open_step(
@@ -61,17 +36,42 @@ def open_step(
     expires_at: datetime | None = None,
     now: datetime,
 ) -> VoiceStep:
-    return VoiceStep.objects.create(
+    """Open a step with the verifier given, or else with the best one for this person."""
+    step = VoiceStep(
         person=sign_in.person,
         session_id=sign_in.session_id,
         goal=goal,
         requester=requester,
-        service_id=service_id,
         passkey_id=passkey_id,
         asked_by=asked_by,
         return_url=return_url,
         expires_at=expires_at or now + LIFETIME,
     )
+    step.service_id = _offered(step, service_id, now=now)
+    step.save(force_insert=True)
+    return step
+
+
+@transaction.atomic
+def switch_verifier(step: VoiceStep, service_id: str, *, now: datetime) -> None:
+    lock_history(step.person)
+    chosen = _offered(step, service_id, now=now)
+    others = VoiceStep.objects.filter(pk=step.pk).exclude(service=chosen)
+    others.update(service=chosen, enrolled=False, accepted_use=None, prefers_to_wait=False)
+
+
+def forgo_vouching(step: VoiceStep) -> None:
+    step.prefers_to_wait = True
+    step.save(update_fields=["prefers_to_wait"])
+
+
+def _offered(step: VoiceStep, wanted: str | None, *, now: datetime) -> str | None:
+    offered = [offer.service.id for offer in offers_for(step, now=now)]
+    if wanted is None:
+        return next(iter(offered), None)
+    if wanted not in offered:
+        raise VerifierNotAcceptedError("That voice verifier cannot be used here.")
+    return wanted
 
 
 def own_step(step_id: UUID, sign_in: SignIn, *, now: datetime) -> VoiceStep:
@@ -86,47 +86,18 @@ def belongs_to(step: VoiceStep, sign_in: SignIn, *, now: datetime) -> bool:
     return is_own and now < step.expires_at
 
 
-def scorable_enrolment(person: Person, service: ServiceDescription) -> Enrolment | None:
-    """Return the person's enrolment, unless it was made by another service or model."""
-    enrolments = Enrolment.objects.filter(person=person, service=service.id)
-    return enrolments.filter(model_id=service.model_id).first()
-
-
 def was_accepted(step: VoiceStep, *, now: datetime) -> bool:
-    """Whether the step has a recent accept whose consent and certification still stand."""
-    use = step.accepted_use
-    if use is None or use.consent is None:
-        return False
-    stands = not (use.consent.withdrawn_at or use.manifest.revoked_at)
-    return stands and now - use.requested_at < ACCEPT_LASTS
+    """Whether the step's own check has a recent accept, whose grounds still hold."""
+    return _is_good(step.accepted_use, now=now)
 
 
-def position(step: VoiceStep, *, now: datetime) -> Position:
-    try:
-        return _position(step, newest_manifest(), now=now)
-    except NotCertifiedError as error:
-        return Position(Stage.UNAVAILABLE, cause=str(error))
+def is_vouched_for(step: VoiceStep, *, now: datetime) -> bool:
+    """Whether a voice enrolled in this step would count at once."""
+    return _is_good(step.vouching_use, now=now)
 
 
-def _position(step: VoiceStep, issued: IssuedManifest, *, now: datetime) -> Position:
-    manifest = require_valid(issued, step.check_category, now=now)
-    enrolling, accepted = step.goal == VoiceStep.Goal.ENROL, was_accepted(step, now=now)
-    if step.enrolled if enrolling else accepted:
-        return Position(Stage.DONE)
-    if terms := missing_terms(step.person, step.requester, step.purpose, manifest.service):
-        return Position(Stage.CONSENT, issued, manifest, terms=tuple(terms))
-
-    enrolment = scorable_enrolment(step.person, manifest.service)
-    waiting = enrolment is not None and enrolment.counts_from > now
-    # A voice that counts must vouch for its replacement.
-    if enrolment is None or (enrolling and (waiting or accepted)):
-        require_valid(issued, Category.ENROL, now=now)
-        return Position(Stage.ENROL, issued, manifest)
-    if waiting:
-        return Position(Stage.WAITING, until=enrolment.counts_from)
-    if until := blocked_until(VoiceHistory.objects.filter(person=step.person).first(), now=now):
-        return Position(Stage.BLOCKED, until=until)
-    return Position(Stage.CHECK, issued, manifest, enrolment)
+def _is_good(use: VoiceUse | None, *, now: datetime) -> bool:
+    return use is not None and now - use.requested_at < ACCEPT_LASTS and accept_stands(use, now=now)
 
 
 def forget_expired_steps(now: datetime) -> None:

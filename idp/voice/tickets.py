@@ -13,12 +13,14 @@ from common.errors import SaysoError
 from idp.accounts.guards import is_fresh
 from idp.accounts.sessions import SignIn
 from idp.consent.grants import require_consent
+from idp.consent.models import Purpose
 from idp.voice import attempts
 from idp.voice.backchannel import sign_ticket
 from idp.voice.ledger import record_request
 from idp.voice.models import VoiceStep, VoiceUse
+from idp.voice.owed import collect_owed
+from idp.voice.positions import RECORDING_STAGES, Stage, position
 from idp.voice.sealing import Seal, sealer
-from idp.voice.steps import Stage, position
 from idp.voice.verdicts import close_tickets, still_open
 from voicecore.prompts import PromptSource
 
@@ -49,10 +51,13 @@ class IssuedTicket:
     seal: Seal | None
 
 
-def begin_use(step: VoiceStep, sign_in: SignIn, *, expected: str, now: datetime) -> IssuedTicket:
-    """Issue the ticket that the step needs next, if that is the stage that the page shows."""
+def begin_use(
+    step: VoiceStep, sign_in: SignIn, *, shown: tuple[str, str], now: datetime
+) -> IssuedTicket:
+    """Issue the ticket that the step needs next, if the page has shown its stage and digest."""
     uses = step.person.voice_uses.all()
-    close_tickets(uses, now=now)  # A protocol call, so outside the transaction.
+    close_tickets(uses, now=now)  # Protocol calls, so outside the transaction.
+    collect_owed(uses, now=now)
     with transaction.atomic():
         history = attempts.lock_history(step.person)
         if still_open(uses).exists():
@@ -61,14 +66,17 @@ def begin_use(step: VoiceStep, sign_in: SignIn, *, expected: str, now: datetime)
             )
         step.refresh_from_db()
         at = position(step, now=now)
-        may_enrol = at.stage == Stage.ENROL and is_fresh(sign_in, now=now)
-        ready = at.stage == expected and (may_enrol or at.stage == Stage.CHECK)
+        may_record = at.stage == Stage.CHECK or is_fresh(sign_in, now=now)
+        ready = shown == (at.stage, at.digest) and at.stage in RECORDING_STAGES and may_record
         if not (ready and at.issued and at.manifest):
             raise StepMovedError("This step has moved on. Load the page again.")
         attempts.limit_tickets(step.person, now=now)
 
-        category = Category.ENROL if may_enrol else step.check_category
-        if not may_enrol:
+        category = Category.ENROL if at.stage == Stage.ENROL else step.check_category
+        requester, asked_by, purpose = step.requester, step.asked_by, step.purpose
+        if at.stage == Stage.VOUCH:  # This guards the account, so the requester has no part in it.
+            category, requester, asked_by, purpose = Category.VERIFY, None, "", Purpose.ACCOUNT
+        if category != Category.ENROL:
             attempts.count_attempt(history, now=now)
         service, claims = at.manifest.service, stamp(now, LIFETIMES[category])
         seal = None
@@ -78,10 +86,10 @@ def begin_use(step: VoiceStep, sign_in: SignIn, *, expected: str, now: datetime)
             id=claims["jti"],
             person=step.person,
             step=step,
-            requester=step.requester,
-            asked_by=step.asked_by,
+            requester=requester,
+            asked_by=asked_by,
             consent=require_consent(
-                step.person, step.requester, step.purpose, service_id=service.id
+                step.person, requester, purpose, service_id=service.id, now=now
             ),
             manifest=at.issued,
             category=category,

@@ -1,3 +1,5 @@
+from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -12,26 +14,23 @@ from django.views.decorators.http import require_GET, require_POST
 from bca.protocol.messages import MAX_TAKE_SECONDS
 from idp.accounts.guards import require_fresh_sign_in, require_sign_in
 from idp.consent.grants import give_consent
-from idp.hashing import sha256_hex
+from idp.consent.periods import chosen_period
 from idp.login.models import LoginRequest
+from idp.voice import steps
 from idp.voice.advice import advice_for
-from idp.voice.models import VoiceStep
+from idp.voice.content_policy import allow_uploads_to
+from idp.voice.models import VoiceStep, VoiceUse
+from idp.voice.positions import RECORDING_STAGES, Position, Stage, other_verifiers, position
 from idp.voice.sealing import sealer
-from idp.voice.steps import Position, Stage, belongs_to, own_step, position, was_accepted
 from idp.voice.tickets import begin_use
 from idp.voice.verdicts import close_tickets, settle
 from idp.voice.waiting import has_ever_enrolled
 from voicecore.statements import MAX_READING_SECONDS
 
-_TEMPLATES = {Stage.CONSENT: "consent", Stage.ENROL: "enrol", Stage.CHECK: "check"}
 _DONE_MESSAGES: dict[str, str] = {
     VoiceStep.Goal.ENROL: "Your voice has been enrolled.",
     VoiceStep.Goal.APPROVE_PASSKEY: "Your passkey now counts in full.",
 }
-
-
-def _terms_digest(at: Position) -> str:
-    return sha256_hex("\n".join(terms.text for terms in at.terms))
 
 
 @require_GET
@@ -39,7 +38,7 @@ def _terms_digest(at: Position) -> str:
 def step_page(request: HttpRequest, step_id: UUID) -> HttpResponse:
     now, sign_in = timezone.now(), require_sign_in(request)
     step = get_object_or_404(VoiceStep, pk=step_id, person=sign_in.person)
-    if not belongs_to(step, sign_in, now=now):
+    if not steps.belongs_to(step, sign_in, now=now):
         return redirect(step.return_url)  # A login that still stands opens a new step.
     # A reload leaves a ticket behind. Closing it refunds the attempt, or finds a lost accept.
     close_tickets(step.uses.all(), now=now)
@@ -49,43 +48,72 @@ def step_page(request: HttpRequest, step_id: UUID) -> HttpResponse:
         if step.goal in _DONE_MESSAGES:
             messages.success(request, _DONE_MESSAGES[step.goal])
         return redirect(step.return_url)
-    if at.stage == Stage.ENROL:
+    if at.stage in (Stage.VOUCH, Stage.ENROL):
         require_fresh_sign_in(request)
-    context = {
-        "step": step,
-        "at": at,
-        "terms_digest": _terms_digest(at),
-        "login": LoginRequest.objects.filter(voice_step=step).first(),
-        "will_wait": has_ever_enrolled(step.person) and not was_accepted(step, now=now),
-        "max_seconds": MAX_TAKE_SECONDS,
-        "sample_voice_url": settings.SAMPLE_VOICE_URL,
-    }
-    template = _TEMPLATES.get(at.stage, "held_up")
+    context = _page_context(step, at, now=now)
+    template: str = at.stage if at.manifest else "held_up"
     if step.goal == VoiceStep.Goal.SIGN:
         context |= sealer().page_context(step)
         if at.stage == Stage.CHECK:
             template, context["max_seconds"] = "statement", MAX_READING_SECONDS
-    return render(request, f"idp/voice/{template}.html", context)
+    response = render(request, f"idp/voice/{template}.html", context)
+    if at.issued and at.stage in RECORDING_STAGES:
+        allow_uploads_to(at.issued.service.origin, response)
+    return response
+
+
+def _page_context(step: VoiceStep, at: Position, *, now: datetime) -> dict[str, Any]:
+    last = step.uses.order_by("requested_at").last()
+    given = step.person.consents.filter(
+        requester=step.requester, purpose=step.purpose, service=step.service_id
+    )
+    return {
+        "step": step,
+        "at": at,
+        "login": LoginRequest.objects.filter(voice_step=step).first(),
+        "others": other_verifiers(step, at, now=now),
+        "stopped": advice_for(last) if last and last.outcome == VoiceUse.Outcome.ABORTED else "",
+        "expired": given.filter(withdrawn_at=None, renewed=False, expires_at__lte=now).first(),
+        "will_wait": has_ever_enrolled(step.person) and not steps.is_vouched_for(step, now=now),
+        "max_seconds": MAX_TAKE_SECONDS,
+        "sample_voice_url": settings.SAMPLE_VOICE_URL,
+    }
 
 
 @require_POST
 @transaction.atomic
 def consent(request: HttpRequest, step_id: UUID) -> HttpResponse:
-    now = timezone.now()
-    step = own_step(step_id, require_sign_in(request), now=now)
+    now, lasts = timezone.now(), chosen_period(request.POST.get("days"))
+    step = steps.own_step(step_id, require_sign_in(request), now=now)
     at = position(step, now=now)
     # If the terms changed while the page was open, the person must read the new ones.
-    if at.manifest and request.POST.get("agreed_to") == _terms_digest(at):
+    if at.manifest and request.POST.get("agreed_to") == at.digest:
+        service_id = at.manifest.service.id
         for terms in at.terms:
-            give_consent(step.person, terms, service_id=at.manifest.service.id, now=now)
+            give_consent(step.person, terms, service_id=service_id, lasts=lasts, now=now)
     return redirect("voice:step", step.id)
+
+
+@require_POST
+def switch(request: HttpRequest, step_id: UUID) -> HttpResponse:
+    now = timezone.now()
+    step = steps.own_step(step_id, require_sign_in(request), now=now)
+    steps.switch_verifier(step, request.POST.get("service", ""), now=now)
+    return redirect("voice:step", step.id)
+
+
+@require_POST
+def wait(request: HttpRequest, step_id: UUID) -> HttpResponse:
+    steps.forgo_vouching(steps.own_step(step_id, require_sign_in(request), now=timezone.now()))
+    return redirect("voice:step", step_id)
 
 
 @require_POST
 def ticket(request: HttpRequest, step_id: UUID) -> JsonResponse:
     now, sign_in = timezone.now(), require_sign_in(request)
-    step = own_step(step_id, sign_in, now=now)
-    issued = begin_use(step, sign_in, expected=request.POST.get("stage", ""), now=now)
+    step = steps.own_step(step_id, sign_in, now=now)
+    stage, digest = request.POST.get("stage", ""), request.GET.get("shown", "")
+    issued = begin_use(step, sign_in, shown=(stage, digest), now=now)
     answer: dict[str, object] = {
         "ticket": issued.token,
         "use": issued.use.id,
@@ -104,7 +132,7 @@ def ticket(request: HttpRequest, step_id: UUID) -> JsonResponse:
 @require_POST
 def outcome(request: HttpRequest, step_id: UUID) -> JsonResponse:
     now = timezone.now()
-    step = own_step(step_id, require_sign_in(request), now=now)
+    step = steps.own_step(step_id, require_sign_in(request), now=now)
     use = settle(get_object_or_404(step.uses, pk=request.POST.get("use")), now=now)
     step.refresh_from_db()
     answer = {

@@ -46,8 +46,17 @@ def totp_code(key):
     return format_hotp_value(hotp_value(key, int(time.time()) // 30))
 
 
+class _Visitor(Visitor):
+    def upload(self, ticket, wavs):
+        """A remote verifier is another process, so it is reached over the network."""
+        if ticket["upload_url"].startswith("/"):
+            return super().upload(ticket, wavs)
+        with httpx.Client(trust_env=False, timeout=120) as network:
+            return Visitor(network).upload(ticket, wavs)
+
+
 def new_visitor():
-    return Visitor(in_process_client())
+    return _Visitor(in_process_client())
 
 
 @dataclass
@@ -70,9 +79,11 @@ class Login:
 
 
 class App:
-    def __init__(self, name="Acme", *, public=False, **policy):
+    def __init__(self, name="Acme", *, public=False, verifiers=(), **policy):
         self.row = Application(name=name, redirect_uris=[REDIRECT_URI], **policy)
-        secret = save_application(self.row, new_secret=not public, by=None, now=timezone.now())
+        secret = save_application(
+            self.row, new_secret=not public, verifiers=verifiers, by=None, now=timezone.now()
+        )
         self.client = Client(
             in_process_client(), settings.PUBLIC_URL, self.row.client_id, REDIRECT_URI, secret
         )
@@ -110,7 +121,7 @@ def reset_password(password):
 
 
 def another_tab(visitor):
-    return Visitor(visitor.http)
+    return _Visitor(visitor.http)
 
 
 def enrol(app, visitor):

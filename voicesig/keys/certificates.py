@@ -9,8 +9,10 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 from joserfc.jwk import ECKey
 
+from bca.authority.issuance import newest
 from bca.authority.revocation import revoke
 from bca.authority.signers import certify_signer
+from bca.pki.profiles import Role
 from bca.protocol.signers import IdentityCheck, KeyProtection, SignerFacts, read_signer
 from idp.accounts.identity import is_confirmed
 from idp.voice.models import Enrolment
@@ -34,8 +36,9 @@ def certificate_for(
         model_commitment=enrolment.model_commitment if enrolment else None,
     )
     for held in key.certificates.filter(revoked_at=None):
-        leaf = held.chain[0]
-        if read_signer(leaf) == facts and leaf.not_valid_after_utc > now + _LEAST_LIFE_LEFT:
+        leaf, issuer, *_ = held.chain
+        lasts = leaf.not_valid_after_utc > now + _LEAST_LIFE_LEFT
+        if read_signer(leaf) == facts and lasts and issuer == newest(Role.ISSUING).parsed:
             return held
     public_key = ECKey.import_key(key.signing_jwk).public_key
     chain = certify_signer(public_key, facts, now=now)
@@ -54,5 +57,7 @@ def revoke_certificates(certificates: QuerySet[SignerCertificate], *, now: datet
 
 @receiver(enrolment_ended)
 def _revoke_with_the_voice(enrolment: Enrolment, now: datetime, **_: Any) -> None:
-    held = SignerCertificate.objects.filter(key__person=enrolment.person)
+    held = SignerCertificate.objects.filter(
+        key__person=enrolment.person, model_commitment=enrolment.model_commitment
+    )
     revoke_certificates(held.exclude(model_commitment=""), now=now)

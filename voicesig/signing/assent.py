@@ -10,6 +10,7 @@ from common.errors import SaysoError
 from idp.accounts.guards import FRESH_FOR
 from idp.accounts.sessions import Factor, SignIn
 from idp.login.policy import Passkeys
+from idp.voice.grounds import accept_stands
 from idp.voice.models import VoiceStep
 from idp.voice.steps import open_step
 from voicesig.evidence import store
@@ -88,15 +89,20 @@ def _has_lapsed(now: datetime) -> Q:
         | ~Q(key__retired_at=None)
         | Q(certificate__revoked_at__isnull=False)
         | Q(use__consent__withdrawn_at__isnull=False)
+        | Q(use__consent__expires_at__lte=now)
         | Q(use__manifest__revoked_at__isnull=False)
+        | Q(use__manifest__service__suspended_at__isnull=False)
+        | Q(by_voice=True, key__person__controls__frozen_at__isnull=False)
     )
 
 
 def under_way(party: Party, sign_in: SignIn, *, now: datetime) -> Signature | None:
     """Return the signature that this browser session has begun, if it can still be finished."""
     own = unsigned().filter(party=party, key__person=sign_in.person, session_id=sign_in.session_id)
-    if signature := own.exclude(_has_lapsed(now)).select_related("key", "certificate").first():
-        signature.party = party
+    signature = own.exclude(_has_lapsed(now)).select_related("key", "certificate").first()
+    if signature is None or (signature.use and not accept_stands(signature.use, now=now)):
+        return None
+    signature.party = party
     return signature
 
 
