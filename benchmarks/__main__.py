@@ -3,7 +3,12 @@
 import subprocess
 import sys
 
-_MODULES = {"voice": "check_cost", "signature": "signature_cost", "pages": "page_scaling"}
+_MODULES = {
+    "voice": "check_cost",
+    "signature": "signature_cost",
+    "pages": "page_scaling",
+    "log": "log_scaling",
+}
 
 names = sys.argv[1:] or list(_MODULES)
 if not set(names) <= set(_MODULES):

@@ -1,8 +1,10 @@
 """CPU time and peak memory of this process and its document workers together. Linux only."""
 
 import os
+import subprocess
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -30,6 +32,23 @@ def measure(work: Callable[[], T]) -> tuple[T, Cost]:
         raise RuntimeError("A worker began or ended, so its cost would be missing.")
     peak = sum(map(_peak_mib, (Path("/proc/self"), *workers)))
     return result, Cost(1_000 * cpu, 1_000 * wall, peak)
+
+
+def measure_command(command: list[str | Path]) -> Cost:
+    """Its peak is polled, as a child's `ru_maxrss` starts from its parent's."""
+    before, wall, peak = os.times(), time.perf_counter(), 0.0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:  # noqa: S603
+        while child.poll() is None:
+            with suppress(IndexError):  # It has just ended.
+                peak = _peak_mib(Path("/proc", str(child.pid)))
+            time.sleep(0.01)
+    if child.returncode:
+        raise RuntimeError(f"{command} failed, so its cost means nothing.")
+    after = os.times()
+    cpu = (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+    return Cost(1_000 * cpu, 1_000 * (time.perf_counter() - wall), peak)
 
 
 def _workers() -> list[Path]:

@@ -21,18 +21,24 @@ def append(record_type: RecordType, body: Mapping[str, object], *, now: datetime
     """Write a record in the transaction of the thing that it records."""
     if not transaction.get_connection().in_atomic_block:
         raise RuntimeError("A log record must commit together with what it records.")
+    record = new_record(record_type, body, now=now)
+    record.save(force_insert=True)
+    return record
+
+
+def new_record(record_type: RecordType, body: Mapping[str, object], *, now: datetime) -> Record:
     salt, text = os.urandom(log_format.SALT_SIZE), log_format.encode_body(body)
-    return Record.objects.create(
+    return Record(
         type=record_type,
         time=now,
         commitment=log_format.commit(salt, text),
         salt=salt,
         body=text,
-        **facets(body),
+        **_facets(body),
     )
 
 
-def facets(body: Mapping[str, object]) -> dict[str, str]:
+def _facets(body: Mapping[str, object]) -> dict[str, str]:
     about = next((body[key] for key in _ABOUT if body.get(key)), "")
     return {name: str(body.get(name) or "") for name in FACETS} | {"about": str(about)}
 
@@ -44,5 +50,5 @@ def erase(chosen: QuerySet[Record], *, reason: str, now: datetime) -> None:
     whole = chosen.filter(type__in=log_format.ERASABLE).exclude(body="").order_by("index")
     while indexes := list(whole.exclude(index=None).values_list("index", flat=True)[:_BATCH]):
         erasure = append(RecordType.BODIES_ERASED, {"indexes": indexes, "reason": reason}, now=now)
-        emptied = {"salt": b"", "body": "", **facets({})}
+        emptied = {"salt": b"", "body": "", **_facets({})}
         Record.objects.filter(index__in=indexes).update(**emptied, erased_by=erasure)

@@ -7,6 +7,8 @@ from sayso.cli.document import document
 from sayso.cli.instance import approve, django_command, refuse, serve, setup, share, tour
 from sayso.cli.lab import lab
 from sayso.cli.refusals import RefusingGroup
+from sayso.cli.roles import roles
+from sayso.cli.verifier import verifier
 from sayso.cli.verify import verify
 from sayso.cli.voice import voice
 
@@ -31,6 +33,8 @@ for _command in (
     document,
     verify,
     audit,
+    roles,
+    verifier,
     voice,
     lab,
     *map(django_command, _DJANGO_COMMANDS),

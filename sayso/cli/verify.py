@@ -131,6 +131,8 @@ def _print_text(path: Path, report: "Report", recordings: dict[str, str]) -> Non
     _remarks(report)
     for warning in wording.warnings(report):
         _row("Warning", warning)
+    if logged := wording.logged(report):
+        _row("Log", logged)
     if report.document_sha256:
         _row("Document SHA-256", report.document_sha256, wrap=False)
     for number, signature in enumerate(report.signatures, 1):

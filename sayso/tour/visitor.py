@@ -33,7 +33,7 @@ class _Control:
 def _as_submitted(attributes: dict[str, str]) -> dict[str, str]:
     name, is_checkbox = attributes.get("name"), attributes.get("type") == "checkbox"
     if is_checkbox:
-        return {name: "on"} if name and "checked" in attributes else {}
+        return {name: attributes.get("value", "on")} if name and "checked" in attributes else {}
     return {name: attributes["value"]} if name and "value" in attributes else {}
 
 

@@ -52,7 +52,8 @@ def try_now(request: SigningRequest) -> None:
 
 @outbox.handles(_JOB)
 def _advance_later(payload: dict[str, Any]) -> None:
-    _advance(SigningRequest.objects.get(pk=payload["request"]))
+    if request := SigningRequest.objects.filter(pk=payload["request"]).first():
+        _advance(request)
 
 
 def awaiting_timestamp(request: SigningRequest) -> Signature | None:

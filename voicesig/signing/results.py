@@ -1,14 +1,26 @@
 """What a completed request gives: the signed PDF, its audit certificate and the bundle."""
 
 from datetime import datetime
+from itertools import chain
 
+from bca.log.format import RecordType
+from bca.log.models import Record
+from bca.log.proofs import receipts
 from voicesig.evidence import store
 from voicesig.evidence.sharing import recorded_signatures
 from voicesig.requests import files
 from voicesig.requests.models import SigningRequest
 from voicesig.requests.states import Status, require_status
+from voicesig.signing.models import Signature
 from voicesig.trust import current_trust
 from voicesig.verification.bundle import VoiceProof, write_bundle
+
+_PROVED = (
+    RecordType.DOCUMENT_COMPLETED,
+    RecordType.SIGNATURE_MADE,
+    RecordType.CERTIFICATE_ISSUED,
+    RecordType.MANIFEST_ISSUED,
+)
 
 
 def signed_pdf(request: SigningRequest) -> bytes:
@@ -41,4 +53,13 @@ def bundle(request: SigningRequest, *, now: datetime) -> bytes:
         proofs=proofs,
         chain=trust.chain,
         crls=trust.crls,
+        receipts=receipts(_log_records(request), now=now),
     )
+
+
+def _log_records(request: SigningRequest) -> list[Record]:
+    signatures = Signature.objects.filter(party__request=request)
+    ids = signatures.values_list("certificate__serial", "use__manifest")
+    about = {request.original_sha256, *chain(*ids)} - {None}
+    # Only by `about`: with a type as well, SQLite may read every record of that type.
+    return [each for each in Record.objects.filter(about__in=about) if each.type in _PROVED]

@@ -4,13 +4,13 @@ import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
+from itertools import product
 
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
 from joserfc.util import json_b64decode
 
-from bca.pki.profiles import DOCUMENT_SIGNING, is_bca_root
+from bca.pki.profiles import DOCUMENT_SIGNING, fellow_roots, is_bca_root
 from voicesig.pades import SignatureReport
 from voicesig.pades.paths import find_path
 from voicesig.pades.revocation import RevocationData
@@ -25,20 +25,23 @@ class Authority:
     chain: Sequence[x509.Certificate]  # Empty if it is missing or damaged.
     crls: tuple[bytes, ...]
 
-    def root_of(self, signature: SignatureReport) -> x509.Certificate | None:
+    def roots_of(self, signature: SignatureReport) -> tuple[x509.Certificate, ...]:
+        """Return the trusted roots of the signer's own authority, which may have had several."""
         if not ((signer := signature.certificate) and (at := signature.signed_at)):
-            return None
+            return ()
         roots = [root for root in self.roots if is_bca_root(root)]
         path = find_path(signer, self.chain, roots=roots, purpose=DOCUMENT_SIGNING, at=at)
-        return path[-1] if path else None
+        return tuple(fellow_roots(path[-1], roots)) if path else ()
 
-    def had_revoked_sender(self, token: str, root: x509.Certificate, *, at: datetime) -> bool:
-        """Of a message that has already been opened under `root`."""
+    def had_revoked_sender(
+        self, token: str, roots: Sequence[x509.Certificate], *, at: datetime
+    ) -> bool:
+        """Of a message that has already been opened under `roots`."""
         x5c = json_b64decode(token.partition(".")[0].encode())["x5c"]
-        path = [*(x509.load_der_x509_certificate(base64.b64decode(each)) for each in x5c), root]
+        sent = [x509.load_der_x509_certificate(base64.b64decode(each)) for each in x5c]
         return any(
             standing.revoked_at and standing.revoked_at <= at
-            for certificate, issuer in pairwise(path)
+            for certificate, issuer in product(sent, [*sent, *roots])
             for standing in RevocationData(self.crls).about(certificate, issuer)
         )
 

@@ -11,6 +11,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
 from pydantic import BaseModel, Field, ValidationError
 
+from bca.audit.receipts import Receipt
 from voicesig.verification.errors import UnreadableFileError
 from voicesig.verification.unzipping import Archive
 
@@ -56,6 +57,7 @@ class Bundle:
     proofs: dict[str, ProofFiles]  # By signature field.
     chain: bytes | None
     crls: tuple[bytes, ...]
+    receipts: tuple[bytes, ...]  # Log proofs.
     other_files: tuple[str, ...]
 
 
@@ -80,6 +82,7 @@ def write_bundle(
     proofs: Sequence[VoiceProof],
     chain: Sequence[x509.Certificate],
     crls: Sequence[bytes],
+    receipts: Sequence[Receipt],
 ) -> bytes:
     """The same parts always give the same bytes."""
     index = _Index(version=VERSION, voice_signatures=[proof.field for proof in proofs])
@@ -89,6 +92,7 @@ def write_bundle(
         AUDIT_CERTIFICATE: audit_certificate,
         CHAIN: b"".join(certificate.public_bytes(Encoding.PEM) for certificate in chain),
         **{f"certificates/{number}.crl": crl for number, crl in enumerate(crls, 1)},
+        **{f"log/{each.index}.json": each.model_dump_json(indent=2) for each in receipts},
     }
     for number, proof in enumerate(proofs, 1):
         files |= {
@@ -114,6 +118,10 @@ def read_bundle(data: bytes) -> Bundle:
     def read(name: str, max_bytes: int = _MAX_TEXT_BYTES) -> bytes | None:
         return archive.read(folder + name, max_bytes=max_bytes)
 
+    def read_all(start: str, end: str, max_bytes: int) -> tuple[bytes, ...]:
+        names = [n for n in archive.unread if n.startswith(folder + start) and n.endswith(end)]
+        return tuple(archive.read(name, max_bytes=max_bytes) or b"" for name in names)
+
     index = _index(read(INDEX) or b"")
     if (pdf := read(PDF, MAX_PDF_BYTES)) is None:
         raise UnreadableFileError(f"The signed document, {PDF}, is missing from this bundle.")
@@ -126,17 +134,13 @@ def read_bundle(data: bytes) -> Bundle:
         )
         for number, field in enumerate(index.voice_signatures, 1)
     }
-    crl_names = [
-        name.removeprefix(folder)
-        for name in archive.unread
-        if name.startswith(f"{folder}certificates/") and name.endswith(".crl")
-    ]
     return Bundle(
         pdf=pdf,
         audit_certificate=read(AUDIT_CERTIFICATE, MAX_PDF_BYTES),
         proofs=proofs,
         chain=read(CHAIN),
-        crls=tuple(read(name, _MAX_CRL_BYTES) or b"" for name in crl_names),
+        crls=read_all("certificates/", ".crl", _MAX_CRL_BYTES),
+        receipts=read_all("log/", ".json", _MAX_TEXT_BYTES),
         other_files=tuple(name.removeprefix(folder) for name in archive.unread),
     )
 

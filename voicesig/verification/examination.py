@@ -7,12 +7,14 @@ from datetime import datetime
 
 from cryptography import x509
 
+from bca.pki.names import units_of
 from bca.protocol.signers import NotASignerCertificateError, SignerFacts, read_signer
-from bca.protocol.trust import is_demo_root
+from bca.protocol.trust import Roots, is_demo_root
 from voicesig import pades
 from voicesig.verification.authority import Authority, authority_in
 from voicesig.verification.bundle import Bundle, ProofFiles, read_bundle
 from voicesig.verification.errors import DeceptiveBundleError, UnreadableFileError
+from voicesig.verification.logged import add_log_check
 from voicesig.verification.report import (
     Kind,
     Remark,
@@ -25,8 +27,6 @@ from voicesig.verification.report import (
     quoted,
 )
 from voicesig.verification.verdicts import add_voice_check
-
-Roots = Sequence[x509.Certificate]
 
 _NAMES_SHOWN = 5
 
@@ -70,9 +70,14 @@ def _examine_bundle(bundle: Bundle, roots: Roots, now: datetime) -> Report:
         add_voice_check(signature, of_pdf, bundle.proofs.get(of_pdf.field, ProofFiles()), authority)
         for signature, of_pdf in zip(report.signatures, found.signatures, strict=True)
     )
-    return replace(report, signatures=signatures).adding(
-        *_audit_certificate(bundle, found, authority, now), *_loose_parts(bundle, found, authority)
+    own_roots = {root for each in found.signatures for root in authority.roots_of(each)}
+    report = replace(report, signatures=signatures).adding(
+        *_audit_certificate(bundle, own_roots, authority, now),
+        *_loose_parts(bundle, found, authority),
     )
+    if report.status != Status.VALID:
+        return report
+    return add_log_check(report, bundle, found, roots=list(own_roots or roots))
 
 
 def _report(kind: Kind, pdf: bytes, found: pades.PdfReport, roots: Roots) -> Report:
@@ -122,7 +127,7 @@ def _is_demo(signature: pades.SignatureReport, roots: Roots) -> bool:
 
 
 def _audit_certificate(
-    bundle: Bundle, document: pades.PdfReport, authority: Authority, now: datetime
+    bundle: Bundle, signers_roots: set[x509.Certificate], authority: Authority, now: datetime
 ) -> Iterator[Remark]:
     if bundle.audit_certificate is None:
         yield notice("The audit certificate is not in the bundle. The signatures do not need it.")
@@ -130,15 +135,24 @@ def _audit_certificate(
     found = pades.validate(
         bundle.audit_certificate, roots=authority.roots, crls=bundle.crls, now=now
     )
-    signers_roots = {root for each in document.signatures if (root := authority.root_of(each))}
     if found.status == pades.Status.INVALID or not found.audited_sha256:
         yield invalid("The audit certificate was altered, or is not one that Sayso sealed.")
     elif found.audited_sha256 != hashlib.sha256(bundle.pdf).hexdigest():
         yield invalid("The audit certificate is about another document, or another version of it.")
-    elif signers_roots - {authority.root_of(found.signatures[0])}:
+    elif not _may_be_under(signers_roots, found.signatures[0], authority):
         yield invalid("The audit certificate was not sealed by the signers' authority.")
     elif found.status != pades.Status.VALID:
         yield indeterminate("The seal on the audit certificate could not be confirmed.")
+
+
+def _may_be_under(
+    roots: set[x509.Certificate], seal: pades.SignatureReport, authority: Authority
+) -> bool:
+    if trusted := authority.roots_of(seal):
+        return roots <= set(trusted)
+    # It may hang from a later root of the same authority, which the reader does not have yet.
+    named = seal.certificate and units_of(seal.certificate.issuer)
+    return all(units_of(root.subject) == named for root in roots)
 
 
 def _loose_parts(bundle: Bundle, found: pades.PdfReport, authority: Authority) -> Iterator[Remark]:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Self
 
+from bca.audit.notes import Checkpoint
 from bca.protocol.manifest import Manifest
 from bca.protocol.messages import Sealed, Verdict
 from bca.protocol.signers import SignerFacts
@@ -108,6 +109,7 @@ class Report(_Judged):
     signatures: tuple[Signature, ...] = ()
     unsigned_fields: tuple[str, ...] = ()
     demo: bool = False
+    checkpoint: Checkpoint | None = None  # Under which the log holds all of it.
 
     @property
     def status(self) -> Status:

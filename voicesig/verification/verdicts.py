@@ -38,7 +38,7 @@ class _ValidSignature:
     binding: Binding
     certificate: x509.Certificate
     signed_at: datetime
-    root: x509.Certificate | None  # None if the bundle's certificates do not lead to it.
+    roots: tuple[x509.Certificate, ...]  # Empty if the bundle's certificates lead to none.
 
 
 def add_voice_check(
@@ -53,7 +53,7 @@ def add_voice_check(
             return signature
         if files.verdict is None:
             return signature.adding(notice("The voice verifier's verdict is not in the bundle."))
-        valid = _ValidSignature(binding, certificate, signed_at, authority.root_of(of_pdf))
+        valid = _ValidSignature(binding, certificate, signed_at, authority.roots_of(of_pdf))
         checked = replace(signature, voice=_check(_text(files.verdict), files, valid, authority))
     except _BrokenChainError as broken:
         return signature.adding(broken.remark)
@@ -124,18 +124,18 @@ def _manifest(
 ) -> Manifest:
     if token is None:
         raise _unknown("The voice verifier's certification is missing from the bundle.")
-    # The signer's own root: another that the reader trusts has no say over this signature.
-    if not (root := signature.root):
+    # The signer's own authority: another that the reader trusts has no say over this signature.
+    if not (roots := signature.roots):
         raise _unknown("The authority's certificates in the bundle are missing or damaged.")
     try:
-        manifest = open_manifest(_text(token), roots=[root], now=at)
+        manifest = open_manifest(_text(token), roots=roots, now=at)
     except UncertifiedSenderError:
         raise _invalid("The voice verifier was not certified by the signer's authority.") from None
     except ExpiredMessageError:
         raise _invalid("The voice verifier's certification was not in force at the time.") from None
     except ProtocolError:
         raise _invalid("The voice verifier's certification was altered.") from None
-    if authority.had_revoked_sender(_text(token), root, at=at):
+    if authority.had_revoked_sender(_text(token), roots, at=at):
         raise _invalid("The key that certified the voice verifier had been revoked by then.")
     return manifest
 

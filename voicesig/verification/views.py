@@ -36,6 +36,7 @@ def _result(name: str, report: Report) -> dict[str, Any]:
         "summary": wording.summary(report),
         "reasons": wording.reasons(report),
         "warnings": wording.warnings(report),
+        "logged": wording.logged(report),
         "signatures": [wording.describe(signature) for signature in report.signatures],
     }
 

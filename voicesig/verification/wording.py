@@ -1,5 +1,6 @@
 """A report in plain words, and as JSON. The page and the command line show the same text."""
 
+from base64 import b64encode
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -55,6 +56,15 @@ def summary(report: Report) -> str:
         count, f"All {count} signatures are"
     )
     return f"{subject} genuine, and the document has not been changed since signing."
+
+
+def logged(report: Report) -> str:
+    if not (checkpoint := report.checkpoint):
+        return ""
+    return (
+        "The authority's log holds the document and each signature, under its checkpoint at "
+        f"{checkpoint.size:,} records."
+    )
 
 
 def warnings(report: Report) -> list[str]:
@@ -166,6 +176,8 @@ def as_json(report: Report) -> dict[str, Any]:
         "notices": report.notices,
         "demo": report.demo,
         "document_sha256": report.document_sha256,
+        "log": (signed := report.checkpoint)
+        and {"origin": signed.origin, "size": signed.size, "root": b64encode(signed.root).decode()},
         "unsigned_fields": report.unsigned_fields,
         "signatures": [_signature_json(signature) for signature in report.signatures],
     }

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
 from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding
 
 from bca.pki import names
@@ -16,6 +17,7 @@ from bca.protocol.manifest import ErrorRates, Function, Manifest, ServiceDescrip
 from bca.protocol.messages import Category, Finding, Sealed, Verdict, stamp
 from bca.protocol.signers import IdentityCheck, KeyProtection, SignerFacts
 from bca.protocol.signing import Signer, message_sha256, new_private_key, public_jwk, signing_key
+from tests.support.logs import receipts_of
 from voicecore.cards import model_card
 from voicesig import pades, typesetting
 from voicesig.pades.throwaway import ThrowawayAuthority
@@ -60,6 +62,19 @@ class Authority(ThrowawayAuthority):
             ],
             now=now() - timedelta(days=400),
         )
+
+    def receipts_of(self, records):
+        """Keep a log of just these (type, body) pairs."""
+        key, origin = Ed25519PrivateKey.generate(), "urn:sayso:log:t"
+        certificate = build_certificate(
+            Role.LOG_SIGNER,
+            subject=names.subject("Log", []),
+            public_key=key.public_key(),
+            issuer=self.issuing,
+            extensions=[x509.SubjectAlternativeName([x509.UniformResourceIdentifier(origin)])],
+            now=now(),
+        )
+        return receipts_of(records, origin, key, [certificate, self.issuing.certificate])
 
     def manifest(self, *, age=timedelta(days=1), category=Category.SEAL, **changes):
         card = model_card("builtin")
@@ -150,6 +165,7 @@ class Signed:
     pdf: bytes
     audit_certificate: bytes
     proofs: tuple
+    records: tuple
 
     @property
     def root(self):
@@ -157,12 +173,14 @@ class Signed:
 
     def bundle(self, revoked=()):
         trust = self.authority.trust(now(), revoked)
+        manifests = [("manifest.issued", {"token": each.manifest}) for each in self.proofs]
         return write_bundle(
             pdf=self.pdf,
             audit_certificate=self.audit_certificate,
             proofs=self.proofs,
             chain=trust.chain,
             crls=trust.crls,
+            receipts=self.authority.receipts_of([*self.records, *manifests]),
         )
 
     def with_proof(self, **changes):
@@ -177,6 +195,7 @@ class Signed:
 def sign(authority, pdf, *signers):
     """Each signer is a `Reading`, or the name of someone who signs by passkey alone."""
     trust, proofs, frozen = authority.trust(now()), [], pdf
+    records, about = [], {"original_sha256": sha256(frozen)}
     for number, signer in enumerate(signers, 1):
         place, by_voice = f"Signer{number}", isinstance(signer, Reading)
         facts = SignerFacts(
@@ -206,9 +225,13 @@ def sign(authority, pdf, *signers):
             pdf, field=place, appearance=appearance, chain=holder.chain, binding=binding, now=now()
         )
         pdf = pades.complete(pdf, prepared, holder.sign(prepared.to_sign), trust)
+        certificate = sha256(holder.chain[0].public_bytes(Encoding.DER))
+        made = about | {"certificate_sha256": certificate, "evidence_sha256": hashes[0]}
+        records += [("certificate.issued", {"sha256": certificate}), ("signature.made", made)]
     pdf = pades.archive(pdf, trust)
     audit = pades.seal_certificate(one_page("Audit"), document_sha256=sha256(pdf), trust=trust)
-    return Signed(authority, pdf, audit, tuple(proofs))
+    records.append(("document.completed", about | {"final_sha256": sha256(pdf)}))
+    return Signed(authority, pdf, audit, tuple(proofs), tuple(records))
 
 
 def unzipped(bundle):
