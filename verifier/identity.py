@@ -34,10 +34,6 @@ def configure(*, engine: str, trusted_root: str | None) -> Identity:
     return identity
 
 
-def install_manifest(token: str) -> None:
-    Identity.objects.update(manifest=token)
-
-
 def describe(
     identity: Identity, *, location: str | None = None, key: bytes | None = None
 ) -> ServiceDescription:

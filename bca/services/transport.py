@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
+from importlib import import_module
+from typing import Protocol, cast
 
 import httpx
 from django.conf import settings
-from django.utils.module_loading import import_string
 
 from bca.protocol.errors import REFUSALS, OverloadedError, ServiceUnreachableError
 from bca.protocol.locations import BadLocationError, is_embedded, require_remote
@@ -51,8 +51,7 @@ class Transport(Protocol):
 
 def transport_for(service: ServiceDescription) -> Transport:
     if is_embedded(service.location):
-        embedded: Transport = import_string(settings.VERIFIER_TRANSPORT)
-        return embedded
+        return cast("Transport", import_module(settings.VERIFIER_TRANSPORT))
     return HttpTransport(service.location)
 
 
