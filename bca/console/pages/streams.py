@@ -1,0 +1,67 @@
+"""Answers that take long, and so are sent as they are made."""
+
+import threading
+from collections.abc import Iterator, Sequence
+
+from django.http import HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from bca.console import exports
+from common.errors import SaysoError
+
+AT_ONCE = 3  # Each holds one of the threads that sign people in.
+
+_places = threading.BoundedSemaphore(AT_ONCE)
+
+
+class BusyError(SaysoError):
+    code = "audit_busy"
+    status = 503
+
+
+class _HoldingAPlace:
+    """Not a generator, whose `finally` never runs if the client leaves before the first chunk."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        if not _places.acquire(blocking=False):
+            raise BusyError(
+                f"{AT_ONCE} checks or downloads are running already. Try again when one has ended."
+            )
+        self._chunks: Iterator[bytes] | None = chunks
+
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            yield from filter(None, self._chunks or ())
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        if self._chunks is not None:
+            self._chunks = None
+            _places.release()
+
+    __del__ = close
+
+
+def stream(chunks: Iterator[bytes], kind: str, *, filename: str = "") -> StreamingHttpResponse:
+    headers = {"X-Accel-Buffering": "no", **_saved_as(filename)}
+    return StreamingHttpResponse(_HoldingAPlace(chunks), content_type=kind, headers=headers)
+
+
+def table(
+    name: str, ending: str, columns: Sequence[str], batches: exports.Batches
+) -> StreamingHttpResponse:
+    filename = f"{name}.{ending}"
+    if ending == "csv":
+        chunks = exports.as_csv(columns, batches)
+        return stream(chunks, "text/csv; charset=utf-8", filename=filename)
+    return stream(exports.as_json(batches), "application/json", filename=filename)
+
+
+def small_file(content: str, kind: str, *, filename: str) -> HttpResponse:
+    return HttpResponse(content, content_type=kind, headers=_saved_as(filename))
+
+
+def _saved_as(filename: str) -> dict[str, str]:
+    disposition = content_disposition_header(bool(filename), filename)
+    return {"Content-Disposition": disposition} if disposition else {}
