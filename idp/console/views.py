@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
+from bca.services.pages.summary import summary
 from bca.staff import Role, Staff, for_staff
 from idp.accounts import roles
 from idp.accounts.guards import require_sign_in
@@ -36,6 +37,7 @@ def home(request: HttpRequest, staff: Staff) -> HttpResponse:
     now = timezone.now()
     context = {
         "roles": {grant.role for grant in require_sign_in(request).person.roles.all()},
+        **summary(now),
         "applications": Application.objects.prefetch_related("verifiers").order_by("name"),
         "voices": waiting.waiting_voices(now=now).select_related("person"),
         "passkeys": waiting.waiting_passkeys(now=now).select_related("user"),

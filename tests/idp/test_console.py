@@ -3,7 +3,10 @@ import uuid
 
 import pytest
 from django.conf import settings
+from django.utils import timezone
 
+from bca.services.directory import default_service_id
+from bca.services.manifests import issue_manifest, newest_manifest, read_manifest
 from idp.accounts.models import Person
 from idp.accounts.roles import new_setup_token
 from idp.applications.models import Application
@@ -46,7 +49,8 @@ def test_the_setup_link_works_once_and_only_the_newest_one(instance):
         ("POST", "/console/passkeys/1/approve", {"officer"}),
         ("POST", f"/console/people/{uuid.UUID(int=0)}/refuse", {"officer"}),
         ("POST", "/console/people/identity", {"officer"}),
-        ("POST", "/console/verifier/revoke", {"officer"}),
+        ("POST", "/console/roles/", {"administrator"}),
+        ("POST", f"/console/roles/{uuid.UUID(int=0)}/officer/remove", {"administrator"}),
     ],
 )
 def test_each_staff_page_needs_its_role(ada, method, path, allowed):
@@ -54,7 +58,7 @@ def test_each_staff_page_needs_its_role(ada, method, path, allowed):
         Person.objects.get(),
         {"X-CSRFToken": ada.http.cookies[settings.CSRF_COOKIE_NAME]},
     )
-    for role in ("nobody", "administrator", "officer"):
+    for role in ("nobody", "administrator", "officer", "auditor"):
         person.roles.all().delete()
         person.roles.create(role=role)
         status = ada.http.request(method, path, headers=headers).status_code
@@ -86,14 +90,32 @@ def test_an_unsafe_redirect_uri_is_refused_by_name(admin, uri):
     assert not Application.objects.filter(name="Acme").exists()
 
 
+def test_an_administrator_chooses_the_verifiers_and_a_later_edit_keeps_them(admin):
+    elsewhere = {"id": "urn:sayso:service:b", "name": "<b>B", "location": "https://b.example/"}
+    service = read_manifest(newest_manifest(default_service_id())).service
+    issue_manifest(service.model_copy(update=elsewhere), self_certified=False, now=timezone.now())
+    admin.press("Register an application")
+    admin.press("Save", **FORM, verifiers="urn:sayso:service:unknown")
+    assert "not one of the available choices" in admin.text
+    admin.press("Save", **FORM, verifiers=elsewhere["id"])
+    admin.press("Back to the console")
+    admin.press("Edit Acme")
+    assert "<b>" not in admin.response.text
+    admin.press("Save", **FORM)
+    admin.press("Back to the console")
+    assert "Voice checks by <b>B." in admin.text
+
+
 def test_an_officer_revokes_the_verifier_and_its_open_tickets_close(admin, app):
     person = sign_up("bob@example.com")
     app.voice_login(person)
     person.press("I agree")
     ticket = person.ask_for_ticket().json()
+    admin.open(f"/bca/services/{default_service_id()}/")
     admin.press("Revoke")
     admin.press("Revoke it")
-    assert "Not certified" in admin.text
+    admin.open("/console/")
+    assert "Revoked" in admin.text
     wavs = [own_voice(prompt) for prompt in ticket["prompts"]]
     assert person.upload(ticket, wavs).json()["error"] == "ticket_spent"
     app.voice_login(admin)

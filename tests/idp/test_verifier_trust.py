@@ -8,6 +8,7 @@ from django.utils import timezone
 from bca.protocol.messages import Category, Finding, Verdict, stamp
 from bca.protocol.signing import Signer, new_private_key
 from bca.services import manifests
+from bca.services.directory import default_service_id
 from bca.services.models import IssuedManifest
 from idp.voice.models import ConsumerIdentity, VoiceHistory, VoiceUse
 from verifier import backchannel
@@ -15,7 +16,7 @@ from verifier.models import Identity
 
 
 def description():
-    return manifests.read_manifest(manifests.newest_manifest()).service
+    return manifests.read_manifest(manifests.newest_manifest(default_service_id())).service
 
 
 def missing():
@@ -41,7 +42,10 @@ def of_another_category():
 
 
 def signed_by_the_consumer():
-    identity, issued = ConsumerIdentity.objects.get(), manifests.newest_manifest()
+    identity, issued = (
+        ConsumerIdentity.objects.get(),
+        manifests.newest_manifest(default_service_id()),
+    )
     manifest = manifests.read_manifest(issued).model_copy(update={"iss": identity.consumer_id})
     issued.token = Signer(identity.private_key, identity.certificate.chain).sign(manifest)
     issued.save()
