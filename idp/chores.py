@@ -3,17 +3,23 @@ from datetime import datetime
 from django.contrib.sessions.models import Session
 
 from common.outbox import chore
+from idp.accounts.browsers import forget_old_browsers
+from idp.controls.alerts import send_due_digests
+from idp.controls.deletion import finish_deletions
+from idp.controls.freezing import end_due_freezes
+from idp.controls.retention import enforce_retention
 from idp.login.pending import forget_expired_logins
 from idp.oidc.server import forget_expired_authorizations
 from idp.purging import delete_in_batches
 from idp.voice.consumer import ensure_certified
-from idp.voice.erasure import erase_unused_voices
 from idp.voice.steps import forget_expired_steps
-from idp.voice.verdicts import close_expired_tickets
 
 chore(ensure_certified)
-chore(close_expired_tickets)
-chore(erase_unused_voices)
+chore(enforce_retention)
+chore(finish_deletions)
+chore(end_due_freezes)
+chore(send_due_digests)
+chore(forget_old_browsers)
 chore(forget_expired_steps)
 chore(forget_expired_logins)
 chore(forget_expired_authorizations)

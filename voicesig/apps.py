@@ -8,3 +8,6 @@ class VoicesigConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("voicesig.chores")  # And, through its imports, the jobs and receivers.
+        import_module("voicesig.evidence.expiry")
+        import_module("voicesig.keys.holding")
+        import_module("voicesig.requests.holding")

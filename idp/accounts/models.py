@@ -19,6 +19,7 @@ class Person(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     joined_at = models.DateTimeField(auto_now_add=True)
     alias_seed = models.BinaryField(default=new_alias_seed)
+    deleted_at = models.DateTimeField(null=True)  # The row is empty, but others still refer to it.
 
     USERNAME_FIELD = "email"
 
@@ -47,6 +48,22 @@ class IdentityCheck(models.Model):
 
     def __str__(self) -> str:
         return f"identity check of {self.person_id}"
+
+
+class BrowserSession(models.Model):
+    """A signed-in browser, as its owner sees it."""
+
+    id = models.CharField(max_length=32, primary_key=True)  # The session's name, not its cookie.
+    person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="browsers")
+    browser = models.CharField(max_length=60)
+    ip_address = models.CharField(max_length=45)
+    password_mark = models.CharField(max_length=16)  # A new password ends the other sessions.
+    started_at = models.DateTimeField()
+    seen_at = models.DateTimeField(db_index=True)
+    ended = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.browser
 
 
 class SetupLink(models.Model):

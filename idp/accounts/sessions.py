@@ -82,6 +82,10 @@ def start_session(request: HttpRequest) -> None:
     request.session[_SESSION_ID] = secrets.token_hex(16)
 
 
+def session_id_of(request: HttpRequest) -> str:
+    return str(request.session.get(_SESSION_ID, ""))
+
+
 def current_sign_in(request: HttpRequest) -> SignIn | None:
     person = request.user
     if not isinstance(person, Person):

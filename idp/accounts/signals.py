@@ -7,17 +7,26 @@ from allauth.account.internal.flows.login import record_authentication
 from allauth.account.signals import user_signed_up
 from allauth.mfa.models import Authenticator
 from allauth.mfa.signals import authenticator_added, authenticator_reset
-from django.contrib.auth.signals import user_logged_in
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.utils import timezone
 
-from idp.accounts.models import Person
-from idp.accounts.sessions import Factor, start_session
+from idp.accounts.browsers import note_visit
+from idp.accounts.models import BrowserSession, Person
+from idp.accounts.sessions import Factor, session_id_of, start_session
 
 
 @receiver(user_logged_in)
-def name_the_session(request: HttpRequest, **_: Any) -> None:
+def name_the_session(request: HttpRequest, user: Person, **_: Any) -> None:
+    forget_the_browser(request)  # It may have been signed in already.
     start_session(request)
+    note_visit(request, user, session_id_of(request), now=timezone.now())
+
+
+@receiver(user_logged_out)
+def forget_the_browser(request: HttpRequest, **_: Any) -> None:
+    BrowserSession.objects.filter(pk=session_id_of(request)).update(ended=True)
 
 
 @receiver(user_signed_up)

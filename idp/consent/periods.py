@@ -1,6 +1,6 @@
 """How long a consent lasts."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from common.errors import SaysoError
 
@@ -19,3 +19,11 @@ def chosen_period(days: str | None) -> timedelta:
     if days not in map(str, PERIODS):
         raise BadPeriodError("Choose one of the periods on the page.")
     return timedelta(days=int(days))
+
+
+def shorter_periods(end: datetime | None, *, now: datetime) -> dict[int, str]:
+    return {
+        days: label
+        for days, label in PERIODS.items()
+        if end is None or now + timedelta(days=days) < end
+    }

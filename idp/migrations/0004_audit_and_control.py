@@ -12,6 +12,18 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="BrowserSession",
+            fields=[
+                ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("browser", models.CharField(max_length=60)),
+                ("ip_address", models.CharField(max_length=45)),
+                ("password_mark", models.CharField(max_length=16)),
+                ("started_at", models.DateTimeField()),
+                ("seen_at", models.DateTimeField(db_index=True)),
+                ("ended", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Controls",
             fields=[
                 (
@@ -25,6 +37,7 @@ class Migration(migrations.Migration):
                 ),
                 ("paused_at", models.DateTimeField(null=True)),
                 ("frozen_at", models.DateTimeField(null=True)),
+                ("doubted_from", models.DateTimeField(null=True)),
                 ("thaws_at", models.DateTimeField(db_index=True, null=True)),
                 (
                     "alerts",
@@ -39,6 +52,48 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest_from", models.DateTimeField(db_index=True, null=True)),
+                ("exported_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Deletion",
+            fields=[
+                (
+                    "person",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="HoldChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("paused", "Paused"),
+                            ("resumed", "Resumed"),
+                            ("frozen", "Frozen"),
+                            ("unfrozen", "Unfrozen"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("use", models.CharField(blank=True, max_length=32)),
+                ("link", models.CharField(blank=True, max_length=32)),
+                ("record_ids", models.JSONField(default=list)),
+                ("at", models.DateTimeField(db_index=True)),
             ],
         ),
         migrations.RemoveConstraint(
@@ -59,6 +114,11 @@ class Migration(migrations.Migration):
             model_name="consent",
             name="renewed",
             field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="person",
+            name="deleted_at",
+            field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
             model_name="signingkey",
@@ -150,6 +210,24 @@ class Migration(migrations.Migration):
             model_name="enrolment",
             constraint=models.UniqueConstraint(
                 fields=("person", "service"), name="enrolled_once_per_service"
+            ),
+        ),
+        migrations.AddField(
+            model_name="browsersession",
+            name="person",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="browsers",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="holdchange",
+            name="person",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="hold_changes",
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
     ]

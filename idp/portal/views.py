@@ -1,51 +1,81 @@
-from uuid import UUID
+"""The portal's first page, and the page of sign-in factors."""
+
+from dataclasses import dataclass
+from datetime import datetime
 
 from allauth.mfa.models import Authenticator
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_GET, require_POST
 
-from bca.services.manifests import newest_manifest, read_manifest
+from bca.services.directory import Listing, listed_services
 from idp.accounts.guards import require_fresh_sign_in, require_sign_in
+from idp.accounts.models import Person
 from idp.accounts.sessions import Factor
-from idp.consent.grants import standing_consents, withdraw_consent
+from idp.consent.grants import standing_consents
 from idp.consent.models import Purpose
-from idp.voice.advice import advice_for
-from idp.voice.erasure import erase_voice
+from idp.controls.alerts import choose_alerts
+from idp.controls.models import Alerts, controls_of
+from idp.portal.listing import page_of, uses_of
 from idp.voice.models import Enrolment, VoiceStep
-from idp.voice.steps import open_step, scorable_enrolment
-from idp.voice.verdicts import close_tickets
+from idp.voice.routing import scorable_enrolment
+from idp.voice.steps import open_step
 from idp.voice.waiting import passkey_waits, waiting_passkeys
 
-USES_PER_PAGE = 20
+_RECENT_USES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    """How a person stands with one verifier."""
+
+    listing: Listing
+    enrolment: Enrolment | None
+    outdated: bool
+    waiting: bool
 
 
 @require_GET
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
-    person = require_sign_in(request).person
-    uses = person.voice_uses.select_related("requester", "manifest__service")
-    page = Paginator(uses.order_by("-requested_at"), USES_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
-    enrolment = Enrolment.objects.filter(person=person).select_related("service").first()
-    service = enrolment and read_manifest(newest_manifest()).service
+    person, now = require_sign_in(request).person, timezone.now()
+    allowed = standing_consents(person, now=now).exclude(purpose=Purpose.ACCOUNT)
     context = {
-        "enrolment": enrolment,
-        "outdated": service and not scorable_enrolment(person, service),
-        "waiting": enrolment and enrolment.counts_from > timezone.now(),
-        "consents": standing_consents(person, now=timezone.now())
-        .select_related("requester")
-        .order_by("given_at"),
-        "page": page,
-        "uses": [(use, advice_for(use)) for use in page],
+        "controls": controls_of(person),
+        "alerts": list(Alerts),
+        "voices": _voices(person, now=now),
+        "consents": allowed.select_related("requester", "service").order_by("given_at"),
+        "page": page_of(uses_of(person), None, size=_RECENT_USES),
     }
     return render(request, "idp/portal/home.html", context)
+
+
+def _voices(person: Person, *, now: datetime) -> list[Voice]:
+    enrolments = {each.service_id: each for each in person.enrolments.all()}
+    voices = []
+    for listing in listed_services(now):
+        if enrolment := enrolments.get(listing.service.id):
+            outdated = not scorable_enrolment(person, listing.manifest.service)
+            voices.append(Voice(listing, enrolment, outdated, enrolment.counts_from > now))
+        elif listing.usable:
+            voices.append(Voice(listing, None, outdated=False, waiting=False))
+    return voices
+
+
+@require_POST
+@login_required
+def alerts(request: HttpRequest) -> HttpResponse:
+    require_fresh_sign_in(request)
+    if (choice := request.POST.get("alerts", "")) not in Alerts.values:
+        raise BadRequest("Choose one of the alerts on the page.")
+    choose_alerts(require_sign_in(request).person, Alerts(choice))
+    messages.success(request, "Your alerts have been saved.")
+    return redirect("portal:home")
 
 
 @require_GET
@@ -67,35 +97,14 @@ def security(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @login_required
-def withdraw(request: HttpRequest, consent_id: UUID) -> HttpResponse:
-    person, now = require_sign_in(request).person, timezone.now()
-    # Consent to keep the voiceprint is withdrawn by erasing it.
-    consent = get_object_or_404(person.consents.exclude(purpose=Purpose.ACCOUNT), pk=consent_id)
-    withdraw_consent(consent, now=now)
-    close_tickets(consent.voiceuse_set.all(), now=now)
-    asker = consent.requester or "Sayso"
-    messages.success(request, f"{asker} must ask you again before it uses your voice.")
-    return redirect("portal:home")
-
-
-@require_http_methods(["GET", "POST"])
-@login_required
-def erase(request: HttpRequest) -> HttpResponse:
-    require_fresh_sign_in(request)
-    if request.method == "GET":
-        return render(request, "idp/portal/erase.html")
-    person, now = require_sign_in(request).person, timezone.now()
-    erase_voice(person, now=now)
-    close_tickets(person.voice_uses.all(), now=now)
-    messages.success(request, "Your consents are withdrawn and your voiceprint is being erased.")
-    return redirect("portal:home")
-
-
-@require_POST
-@login_required
 def enrol(request: HttpRequest) -> HttpResponse:
-    sign_in, back = require_sign_in(request), reverse("portal:home")
-    step = open_step(sign_in, VoiceStep.Goal.ENROL, return_url=back, now=timezone.now())
+    step = open_step(
+        require_sign_in(request),
+        VoiceStep.Goal.ENROL,
+        service_id=request.POST.get("service") or None,
+        return_url=reverse("portal:home"),
+        now=timezone.now(),
+    )
     return redirect("voice:step", step.id)
 
 

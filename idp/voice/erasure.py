@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from bca.protocol.errors import ProtocolError
@@ -14,6 +15,7 @@ from common import outbox
 from idp.accounts.models import Person
 from idp.accounts.notices import notify
 from idp.consent.grants import standing_consents, withdraw_consent
+from idp.controls.scrubbing import scrub_later
 from idp.voice import signals
 from idp.voice.attempts import lock_history
 from idp.voice.backchannel import fetch_erasure_receipt
@@ -28,15 +30,18 @@ class ErasureRefusedError(ProtocolError):
 
 
 @transaction.atomic
-def erase_voice(person: Person, *, now: datetime) -> None:
-    """Erase the voiceprint, and withdraw every consent to use it."""
+def erase_voice(person: Person, *, service_id: str | None = None, now: datetime) -> None:
+    """Erase the voiceprint at one verifier or at all, and withdraw every consent to use it."""
     lock_history(person)
-    for consent in standing_consents(person, now=now):
+    where = Q(service=service_id) if service_id else Q()
+    for consent in standing_consents(person, now=now).filter(where):
         withdraw_consent(consent, now=now)
-    signals.voice_erased.send(Person, person=person)
-    if enrolment := Enrolment.objects.filter(person=person).first():
+    signals.voice_erased.send(Person, person=person, service_id=service_id)
+    for enrolment in person.enrolments.filter(where).select_related("service"):
+        told = {"verifier": enrolment.service.name, "unused": enrolment.keep_until <= now}
         drop_enrolment(enrolment, now=now)
-        notify(person, "Your voiceprint has been erased", "voice_erased")
+        notify(person, "Your voiceprint has been erased", "voice_erased", **told)
+    scrub_later()
 
 
 def drop_enrolment(enrolment: Enrolment, *, now: datetime) -> None:
@@ -56,7 +61,7 @@ def order_erasure(person: Person, service_id: str, voiceprint: str, *, now: date
         requested_at=now,
     )
     record_request(use, now=now)
-    outbox.enqueue(_JOB, {"use": use.id})
+    outbox.enqueue(_JOB, {"use": use.id}, lane=service_id)
 
 
 @outbox.handles(_JOB)
@@ -70,8 +75,3 @@ def _erase_at_verifier(payload: dict[str, Any]) -> None:
     with transaction.atomic():
         if unconfirmed.select_for_update().exists():
             record_conclusion(use, Finding.ACCEPT, reason="", signed=receipt, now=timezone.now())
-
-
-def erase_unused_voices(now: datetime) -> None:
-    for enrolment in Enrolment.objects.filter(keep_until__lte=now):
-        erase_voice(enrolment.person, now=now)

@@ -1,9 +1,13 @@
 """Writing a use to the person's list and to the log, in one transaction."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from bca.log import records
 from bca.log.format import RecordType
+from idp.accounts.models import Person
+from idp.controls.alerts import tell_of
+from idp.controls.pseudonyms import ACCOUNT_DELETED, erase_bodies
 from idp.voice.backchannel import SignedVerdict
 from idp.voice.models import VoiceUse
 
@@ -16,7 +20,7 @@ def record_request(use: VoiceUse, *, now: datetime) -> None:
         "consent": use.consent and str(use.consent.id),
         "manifest": use.manifest_id,
     }
-    records.append(RecordType.USE_REQUESTED, body, now=now)
+    _append(RecordType.USE_REQUESTED, body, use, now=now)
 
 
 def record_conclusion(
@@ -32,7 +36,17 @@ def record_conclusion(
         "reason": reason,
         "verdict": signed and signed.token,
     }
-    records.append(RecordType.USE_CONCLUDED, body, now=now)
+    if _append(RecordType.USE_CONCLUDED, body, use, now=now):
+        tell_of(use)
+
+
+def _append(kind: RecordType, body: Mapping[str, object], use: VoiceUse, *, now: datetime) -> bool:
+    """Return whether the body stays. A verifier can answer after the account has been deleted."""
+    record = records.append(kind, body, now=now)
+    if Person.objects.filter(pk=use.person_id, deleted_at=None).exists():
+        return True
+    erase_bodies([record.pk], reason=ACCOUNT_DELETED, now=now)
+    return False
 
 
 def _subject(use: VoiceUse) -> dict[str, str | None]:

@@ -149,8 +149,8 @@ def test_consent_is_per_requester(at_check, ada):
 def test_the_portal_lists_the_use_and_withdrawing_makes_the_next_request_ask(app, at_check, ada):
     ada.read_aloud(own_voice)
     ada.open("/portal/")
-    assert "UTC Acme Verify Sayso verifier Accepted" in ada.text
-    assert "UTC Acme Enrol Sayso verifier Done" in ada.text
+    assert "UTC Acme Voice check Sayso verifier Accepted" in ada.text
+    assert "UTC Acme Enrolment Sayso verifier Done" in ada.text
     withdraw(ada)
     app.voice_login(ada)
     assert "May Acme ask for your voice?" in ada.text

@@ -8,7 +8,8 @@ class ApiConfig(AppConfig):
     label = "voicesig_api"
 
     def ready(self) -> None:
-        # These register jobs, chores and a receiver.
+        # These register jobs, chores, a receiver and the portal's hooks.
         import_module("voicesig.api.idempotency")
         import_module("voicesig.api.webhooks.couriers")
         import_module("voicesig.api.webhooks.messages")
+        import_module("voicesig.api.holding")

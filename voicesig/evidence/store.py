@@ -15,17 +15,17 @@ from voicesig.signing.models import Signature
 
 def keep(signature: Signature, evidence: Jwe, model: Jwe) -> None:
     signature.recipients = evidence["recipients"]
-    _put(signature, "evidence", {**evidence, "recipients": []})
-    _put(signature, "model", model)
+    put(signature, "evidence", {**evidence, "recipients": []})
+    put(signature, "model", model)
 
 
 def evidence_of(signature: Signature) -> Jwe | None:
-    jwe = _find(signature, "evidence")
+    jwe = find(signature, "evidence")
     return jwe and _for_the_entitled(signature, jwe, signature.recipients)
 
 
 def model_of(signature: Signature) -> Jwe | None:
-    jwe = _find(signature, "model")
+    jwe = find(signature, "model")
     return jwe and _for_the_entitled(signature, jwe, jwe["recipients"])
 
 
@@ -39,17 +39,22 @@ def discard(signature: Signature) -> None:
     files.remove(signature.party.request, _name(signature, "evidence"), _name(signature, "model"))
 
 
+def erase_model(signature: Signature) -> None:
+    files.remove(signature.party.request, _name(signature, "model"))
+
+
 @receiver(voice_erased)
-def _erase_models(person: Person, **_: Any) -> None:
-    for signature in Signature.objects.filter(key__person=person, by_voice=True):
-        files.remove(signature.party.request, _name(signature, "model"))
+def _erase_models(person: Person, service_id: str | None, **_: Any) -> None:
+    sealed = Signature.objects.filter(key__person=person, by_voice=True)
+    for signature in sealed.filter(use__manifest__service=service_id) if service_id else sealed:
+        erase_model(signature)
 
 
-def _put(signature: Signature, kind: str, jwe: Jwe) -> None:
+def put(signature: Signature, kind: str, jwe: Jwe) -> None:
     files.put(signature.party.request, _name(signature, kind), json.dumps(jwe).encode())
 
 
-def _find(signature: Signature, kind: str) -> Jwe | None:
+def find(signature: Signature, kind: str) -> Jwe | None:
     stored = files.find(signature.party.request, _name(signature, kind))
     return json.loads(stored) if stored else None
 

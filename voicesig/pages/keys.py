@@ -8,16 +8,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import BaseModel, Field
 
 from idp.accounts.guards import ask_for, require_fresh_sign_in, require_sign_in
 from idp.accounts.sessions import Factor
 from voicesig.keys import registry
-from voicesig.keys.models import SignerKey
+from voicesig.keys.losses import report_key
+from voicesig.keys.models import SignerCertificate, SignerKey
 from voicesig.pages.inputs import parsed
 
 
@@ -101,3 +103,22 @@ def retire(request: HttpRequest, key_id: UUID) -> HttpResponse:
     registry.retire_key(key, now=timezone.now())
     messages.success(request, "The key is retired. What it has signed still stands.")
     return redirect("documents:keys")
+
+
+@require_POST
+@login_required
+def report(request: HttpRequest, key_id: UUID) -> HttpResponse:
+    require_fresh_sign_in(request)
+    key = registry.own_key(require_sign_in(request).person, str(key_id))
+    report_key(key, stolen=request.POST.get("as") != "lost", now=timezone.now())
+    messages.success(request, "That key can sign nothing more. What it has signed still stands.")
+    return redirect("portal:devices")
+
+
+@require_GET
+@login_required
+def certificate(request: HttpRequest, serial: str) -> HttpResponse:
+    person = require_sign_in(request).person
+    held = get_object_or_404(SignerCertificate, serial=serial, key__person=person)
+    saved_as = {"Content-Disposition": content_disposition_header(True, f"{held.serial}.pem")}
+    return HttpResponse(held.pem, content_type="application/x-pem-file", headers=saved_as)

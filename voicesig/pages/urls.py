@@ -36,5 +36,7 @@ urlpatterns = [
     path("keys/shares", recordings.shares_due, name="shares"),
     path("keys/<uuid:key_id>/wrap", keys.wrap, name="wrap_key"),
     path("keys/<uuid:key_id>/retire", keys.retire, name="retire_key"),
+    path("keys/<uuid:key_id>/report", keys.report, name="report_key"),
+    path("certificates/<slug:serial>.pem", keys.certificate, name="certificate"),
     path("<uuid:request_id>/", include(_request_patterns)),
 ]

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
+from idp.accounts.models import Person
 from voicesig.requests import files
 from voicesig.requests.models import Event, Party, SigningRequest
 
@@ -23,7 +24,7 @@ def tell_signed(signer: Party) -> None:
     request = signer.request
     if signer.person_id != request.sender_id:
         subject = f"{signer.name} has signed “{request.title}”"
-        _send(request, [request.sender.email], subject, "signed", signer=signer)
+        _send(request, [_reach(request.sender)], subject, "signed", signer=signer)
 
 
 def tell_closed(request: SigningRequest, declined_by: Party | None) -> None:
@@ -43,17 +44,21 @@ def tell_completed(request: SigningRequest, *, only: Party | None = None) -> Non
 
 
 def tell_stalled(request: SigningRequest, administrators: Iterable[str]) -> None:
-    _send(request, [request.sender.email], f"Held up: “{request.title}”", "stalled")
+    _send(request, [_reach(request.sender)], f"Held up: “{request.title}”", "stalled")
     _send(request, administrators, "A signature cannot be completed", "stalled_for_staff")
 
 
+def _reach(person: Person) -> str:
+    return "" if person.deleted_at else person.email
+
+
 def _address(party: Party) -> str:
-    return party.person.email if party.person else party.email
+    return _reach(party.person) if party.person else party.email
 
 
 def _everyone(request: SigningRequest) -> list[str]:
     invited = request.parties.exclude(invited_at=None).select_related("person")
-    return [request.sender.email, *map(_address, invited)]
+    return [_reach(request.sender), *map(_address, invited)]
 
 
 def _send(
@@ -67,5 +72,5 @@ def _send(
     context |= {"document": request, "public_url": settings.PUBLIC_URL, "attached": bool(pdfs)}
     body = render_to_string(f"voicesig/email/{template}.txt", context)
     attachments = [(name, pdf, "application/pdf") for name, pdf in (pdfs or {}).items()]
-    for address in dict.fromkeys(addresses):
+    for address in filter(None, dict.fromkeys(addresses)):
         EmailMessage(" ".join(subject.split()), body, to=[address], attachments=attachments).send()

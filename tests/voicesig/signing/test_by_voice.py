@@ -51,7 +51,7 @@ def test_two_people_sign_in_order_and_everyone_gets_a_document_that_verifies():
         assert request.get_absolute_url() in text_of(mail)
     assert not HeldEvidence.objects.exists()
     ada.visitor.open("/portal/")
-    assert "Sam Sender: “Consulting Agreement” Seal" in ada.visitor.text
+    assert "Sam Sender: “Consulting Agreement” Signature" in ada.visitor.text
     log = " ".join(Record.objects.values_list("body", flat=True))
     assert not any(private in log for private in (ADA, "Consulting", "15,000"))
 
