@@ -21,8 +21,17 @@ class UndecryptableError(SaysoError):
     status = 500
 
 
+def data_key_id(key: bytes) -> bytes:
+    return hashlib.sha256(key).digest()[: _HEADER_SIZE - 1]
+
+
 def _header(key: bytes) -> bytes:
-    return _FORMAT + hashlib.sha256(key).digest()[: _HEADER_SIZE - 1]
+    return _FORMAT + data_key_id(key)
+
+
+def current_header() -> bytes:
+    """How every value starts that is under the key in use."""
+    return _header(settings.DATA_KEYS[0])
 
 
 def encrypt(plaintext: bytes, *, context: str) -> bytes:

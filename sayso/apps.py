@@ -7,6 +7,8 @@ class SaysoConfig(AppConfig):
     name = "sayso"
 
     def ready(self) -> None:
-        # These register a job and a chore.
+        # These register jobs, chores and receivers.
         import_module("sayso.mail.queue")
         import_module("sayso.embedded")
+        import_module("sayso.rotation.reminders")
+        import_module("sayso.rotation.secret")

@@ -2,36 +2,43 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
 from django.conf import settings
+from django.dispatch import receiver
 from django.utils import timezone
 
-from bca.authority.issuance import (
-    audit_sealer,
-    newest,
-    root_certificate,
-    timestamp_authority,
-)
-from bca.authority.revocation import crl_reaching_back, current_crl, status_of_unrevoked
+from bca.authority.issuance import audit_sealer, roots_pem, timestamp_authority
+from bca.authority.lists import crl_reaching_back, current_crl, status_of_unrevoked
+from bca.authority.models import Certificate
+from bca.authority.signals import certificate_revoked
 from bca.pki.profiles import Role
 from bca.protocol.signing import signing_key
+from voicesig.keys.models import SignerCertificate
 from voicesig.pades import TimestampUnavailableError, Trust
 from voicesig.pades.outside import OutsideAuthorities, OutsideTimestamper
 from voicesig.pades.trust import Seal
 
 
 def current_trust(now: datetime) -> Trust:
-    root, issuing, url = newest(Role.ROOT), newest(Role.ISSUING), settings.TSA_URL
+    url = settings.TSA_URL
+    # The timestamper first: an authority made meanwhile is then among those below.
+    timestamper = OutsideTimestamper(url) if url else timestamp_authority(now)
+    rows = Certificate.objects.filter(role__in=(Role.ROOT, Role.ISSUING))
+    authorities = {row.parsed: row for row in rows.order_by("-role", "issued_at")}
     return Trust(
-        root=root.parsed,
-        chain=(issuing.parsed,),
-        root_crl=current_crl(root, now),
-        issuing_crl=current_crl(issuing, now),
-        issuing_crl_since=lambda since: crl_reaching_back(issuing, since, timezone.now()),
-        timestamper=OutsideTimestamper(url) if url else timestamp_authority(now),
+        own_roots=tuple(
+            each
+            for each, row in authorities.items()
+            if row.role == Role.ROOT and not row.revoked_at
+        ),
+        issuers=tuple(each for each, row in authorities.items() if row.role == Role.ISSUING),
+        lists={each: current_crl(row, now) for each, row in authorities.items()},
+        list_since=lambda each, since: crl_reaching_back(authorities[each], since, timezone.now()),
+        timestamper=timestamper,
         status_of_unrevoked=lambda certificate: status_of_unrevoked(certificate, timezone.now()),
         seal=lambda: _seal(now),
         outside=outside_authorities(),
@@ -39,9 +46,10 @@ def current_trust(now: datetime) -> Trust:
 
 
 def trusted_roots() -> list[x509.Certificate]:
-    """Return the BCA's root, and then those of outside timestamp authorities."""
+    """Return the BCA's roots, and then those of outside timestamp authorities."""
     outside = outside_authorities()
-    return [root_certificate(), *(outside.roots if outside else ())]
+    own = x509.load_pem_x509_certificates(roots_pem().encode())
+    return [*own, *(outside.roots if outside else ())]
 
 
 def outside_authorities() -> OutsideAuthorities | None:
@@ -59,6 +67,14 @@ def outside_authorities() -> OutsideAuthorities | None:
             "SAYSO_TSA_ROOT must name a PEM file that holds the timestamp authority's root."
         )
     return outside
+
+
+@receiver(certificate_revoked)
+def _end_with_their_issuer(serial: str, now: datetime, **_: Any) -> None:
+    """People keep their keys, which are certified anew when they next sign."""
+    if Certificate.objects.filter(serial=serial, role=Role.ISSUING).exists():
+        issued = Certificate.objects.filter(issuer=serial).values("serial")
+        SignerCertificate.objects.filter(serial__in=issued, revoked_at=None).update(revoked_at=now)
 
 
 def _seal(now: datetime) -> Seal:

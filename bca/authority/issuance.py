@@ -1,6 +1,7 @@
 """Creating the authority, and issuing and logging certificates."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from cryptography import x509
@@ -9,12 +10,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Max
 
 from bca.authority.models import AuthorityKey, Certificate
 from bca.log import records
 from bca.log.format import RecordType
 from bca.pki import names
+from bca.pki.keyfiles import RootKeys
 from bca.pki.profiles import COMMON_NAMES, Issuer, PublicKey, Role, build_certificate, build_root
 from bca.pki.timestamps import TimestampAuthority
 from bca.protocol.signing import Signer, new_private_key, signing_key
@@ -22,11 +24,18 @@ from bca.protocol.trust import AUTHORITY_PREFIX, CONSUMER_PREFIX, DEMO_UNIT, LOG
 from common.errors import SaysoError
 
 # Whatever these keys sign must outlive the day by this much, in readers that ignore timestamps.
-_DOCUMENT_KEYS_VALID_FOR = timedelta(days=20 * 365)
+DOCUMENT_KEYS_VALID_FOR = timedelta(days=20 * 365)
+# Timestamps hang from the root, so that they outlast a revoked issuing key.
+UNDER_THE_ROOT = (Role.ISSUING, Role.TIMESTAMPER)
 
 
 class BadRequestForCertificateError(SaysoError):
     code = "bad_certificate_request"
+
+
+class RootOfflineError(SaysoError):
+    code = "root_offline"
+    status = 409
 
 
 @transaction.atomic
@@ -35,10 +44,8 @@ def ensure_authority(*, demo: bool, now: datetime) -> None:
     if not Certificate.objects.filter(role=Role.ROOT).exists():
         # The random unit keeps two instances' names apart in one trust store.
         units = [secrets.token_hex(8), *([DEMO_UNIT] if demo else [])]
-        key, subject = new_private_key(), names.subject(COMMON_NAMES[Role.ROOT], units)
-        root = _store(Role.ROOT, build_root(subject, signing_key(key), now=now), None, now)
-        AuthorityKey.objects.create(certificate=root, private_key=key)
-        _create_key(Role.ISSUING, now=now)
+        create_root(units, now=now)
+        create_key(Role.ISSUING, now=now)
     timestamp_authority(now)
     audit_sealer(now)
     log_signer(now)
@@ -50,11 +57,13 @@ def root_certificate() -> x509.Certificate:
 
 def root_certificates() -> list[x509.Certificate]:
     """Every root that this authority has had, oldest first."""
-    return x509.load_pem_x509_certificates(roots_pem().encode())
+    roots = Certificate.objects.filter(role=Role.ROOT).order_by("issued_at")
+    return [root.parsed for root in roots]
 
 
 def roots_pem() -> str:
-    roots = Certificate.objects.filter(role=Role.ROOT).order_by("issued_at")
+    """The roots that others should trust: all but any that was revoked."""
+    roots = Certificate.objects.filter(role=Role.ROOT, revoked_at=None).order_by("issued_at")
     return "".join(roots.values_list("pem", flat=True))
 
 
@@ -72,7 +81,7 @@ def _instance_name() -> str:
 
 
 def log_signer(now: datetime) -> tuple[Ed25519PrivateKey, Certificate]:
-    certificate = _lasting(Role.LOG_SIGNER, _DOCUMENT_KEYS_VALID_FOR, now)
+    certificate = _lasting(Role.LOG_SIGNER, DOCUMENT_KEYS_VALID_FOR, now)
     return Ed25519PrivateKey.from_private_bytes(certificate.key.private_key), certificate
 
 
@@ -83,13 +92,14 @@ def manifest_signer(*, valid_for: timedelta, now: datetime) -> Signer:
 
 
 def timestamp_authority(now: datetime) -> TimestampAuthority:
-    certificate = _lasting(Role.TIMESTAMPER, _DOCUMENT_KEYS_VALID_FOR, now)
+    certificate = _lasting(Role.TIMESTAMPER, DOCUMENT_KEYS_VALID_FOR, now)
     return TimestampAuthority(certificate.parsed, signing_key(certificate.key.private_key))
 
 
 def audit_sealer(now: datetime) -> Signer:
-    certificate = _lasting(Role.AUDIT_SEAL, _DOCUMENT_KEYS_VALID_FOR, now)
-    return Signer(certificate.key.private_key, certificate.chain)
+    certificate = _lasting(Role.AUDIT_SEAL, DOCUMENT_KEYS_VALID_FOR, now)
+    # A document outlives any cross-certificate, so it carries none.
+    return Signer(certificate.key.private_key, certificate.chain[:2])
 
 
 @transaction.atomic
@@ -114,45 +124,124 @@ def newest(role: Role) -> Certificate:
     return Certificate.objects.filter(role=role).select_related("key").latest("issued_at")
 
 
-def as_issuer(authority: Certificate) -> Issuer:
+def is_online(authority: Certificate) -> bool:
+    return AuthorityKey.objects.filter(certificate=authority).exists()
+
+
+def key_among(root_keys: RootKeys, root: Certificate) -> ec.EllipticCurvePrivateKey | None:
+    return next((key for key in root_keys if key.public_key() == root.parsed.public_key()), None)
+
+
+def can_sign(authority: Certificate, root_keys: RootKeys) -> bool:
+    return bool(key_among(root_keys, authority)) or is_online(authority)
+
+
+def as_issuer(authority: Certificate, root_keys: RootKeys = ()) -> Issuer:
+    key = key_among(root_keys, authority)
+    if key is None and authority.role == Role.ROOT and not is_online(authority):
+        raise RootOfflineError(
+            f"This needs the key of root {authority.serial[:8]}, which is not in that file."
+            if root_keys
+            else "This needs the root key, which is offline. The operator can do it with "
+            "`sayso keys`, and `--root-key FILE`."
+        )
     crl_url = f"{settings.PUBLIC_URL}/bca/crls/{authority.serial}.crl"
-    return Issuer(authority.parsed, signing_key(authority.key.private_key), crl_url)
+    return Issuer(authority.parsed, key or signing_key(authority.key.private_key), crl_url)
 
 
-def _lasting(role: Role, valid_for: timedelta, now: datetime) -> Certificate:
-    """Return a key that lasts that long, or as long as its issuer, making one if need be."""
-    lasts = Q(expires_at__gt=now + valid_for) | Q(expires_at=F("issuer__expires_at"))
-    usable = Certificate.objects.filter(lasts, role=role, revoked_at=None).select_related("key")
-    if certificate := usable.first():
-        return certificate
-    with transaction.atomic():
-        return usable.first() or _create_key(role, now=now)
+def create_root(
+    units: Sequence[str], *, offline_key: ec.EllipticCurvePrivateKey | None = None, now: datetime
+) -> Certificate:
+    private_key = new_private_key()
+    key = offline_key or signing_key(private_key)
+    root = _store(Role.ROOT, build_root(_subject(Role.ROOT, units), key, now=now), None, now)
+    if offline_key is None:
+        AuthorityKey.objects.create(certificate=root, private_key=private_key)
+    return root
 
 
-def _create_key(role: Role, *, now: datetime) -> Certificate:
+def create_key(role: Role, *, root_keys: RootKeys = (), now: datetime) -> Certificate:
+    """Make the key that is in use from now on."""
+    public_key: PublicKey
     if role is Role.LOG_SIGNER:  # Ed25519 is what witnesses and other logs' tools can check.
         key = Ed25519PrivateKey.generate()
-        private_key = key.private_bytes_raw()
-        stored = _issue(role, key.public_key(), holder_id=log_origin(), now=now)
+        private_key, public_key = key.private_bytes_raw(), key.public_key()
     else:
         private_key = new_private_key()
-        holder_id = authority_id() if role is Role.MANIFEST_SIGNER else None
-        stored = _issue(role, signing_key(private_key).public_key(), holder_id=holder_id, now=now)
+        public_key = signing_key(private_key).public_key()
+    holder_id = {Role.LOG_SIGNER: log_origin(), Role.MANIFEST_SIGNER: authority_id()}.get(role)
+    stored = _issue(role, public_key, holder_id=holder_id, root_keys=root_keys, now=now)
+    if role is not Role.ISSUING:  # Which goes on signing its revocation list.
+        AuthorityKey.objects.filter(certificate__role=role).delete()
     AuthorityKey.objects.create(certificate=stored, private_key=private_key)
     return stored
 
 
+def cross_certify(
+    issuing: Certificate, former_root: Certificate, *, root_keys: RootKeys, now: datetime
+) -> None:
+    """Let those who trust only the former root accept the issuing key, for a while.
+
+    Certifying the new root instead would make paths longer than the former root allows.
+    """
+    certificate = build_certificate(
+        Role.CROSS,
+        subject=issuing.parsed.subject,
+        public_key=as_issuer(issuing).key.public_key(),
+        issuer=as_issuer(former_root, root_keys),
+        now=now,
+    )
+    issuing.cross = _store(Role.CROSS, certificate, former_root, now)
+    issuing.save(update_fields=["cross"])
+
+
+def _lasting(role: Role, valid_for: timedelta, now: datetime) -> Certificate:
+    """Return a key that lasts that long, or as long as it can, making one if need be."""
+    if certificate := _good_enough(role, valid_for, now):
+        return certificate
+    with transaction.atomic():
+        return _good_enough(role, valid_for, now) or create_key(role, now=now)
+
+
+def _good_enough(role: Role, valid_for: timedelta, now: datetime) -> Certificate | None:
+    held = Certificate.objects.filter(role=role).select_related("key")
+    certificate = held.order_by("issued_at").last()
+    if certificate is None or certificate.issuer_id is None or certificate.revoked_at:
+        return None
+    if certificate.expires_at > now + valid_for:
+        return certificate
+    issuer = _issuer_for(role)
+    can_be_bettered = issuer.expires_at > certificate.expires_at and is_online(issuer)
+    return None if can_be_bettered or certificate.expires_at <= now else certificate
+
+
+def _issuer_for(role: Role) -> Certificate:
+    return newest(Role.ROOT if role in UNDER_THE_ROOT else Role.ISSUING)
+
+
+def _subject(role: Role, units: Sequence[str]) -> x509.Name:
+    """Number an authority's successors, as validators find an issuer and its list by name."""
+    is_authority = role in (Role.ROOT, Role.ISSUING)
+    before = Certificate.objects.filter(role=role).count() if is_authority else 0
+    number = [x509.NameAttribute(x509.NameOID.SERIAL_NUMBER, str(before + 1))] if before else []
+    return names.subject(COMMON_NAMES[role], units, *number)
+
+
 def _issue(
-    role: Role, public_key: PublicKey, *, holder_id: str | None, now: datetime
+    role: Role,
+    public_key: PublicKey,
+    *,
+    holder_id: str | None,
+    root_keys: RootKeys = (),
+    now: datetime,
 ) -> Certificate:
-    # Timestamps hang from the root, so that they outlast a revoked issuing key.
-    issuer = newest(Role.ROOT if role in (Role.ISSUING, Role.TIMESTAMPER) else Role.ISSUING)
+    issuer = _issuer_for(role)
     holders = [x509.UniformResourceIdentifier(holder_id)] if holder_id else []
     certificate = build_certificate(
         role,
-        subject=names.subject(COMMON_NAMES[role], names.units_of(issuer.parsed.subject)),
+        subject=_subject(role, names.units_of(issuer.parsed.subject)),
         public_key=public_key,
-        issuer=as_issuer(issuer),
+        issuer=as_issuer(issuer, root_keys),
         extensions=[x509.SubjectAlternativeName(holders)] if holders else [],
         now=now,
     )
@@ -162,12 +251,14 @@ def _issue(
 def _store(
     role: Role, certificate: x509.Certificate, issuer: Certificate | None, now: datetime
 ) -> Certificate:
+    # The newest of a role is the one in use, even if the clock has been set back.
+    latest = Certificate.objects.filter(role=role).aggregate(at=Max("issued_at"))["at"]
     stored = Certificate.objects.create(
         serial=f"{certificate.serial_number:x}",
         role=role,
         issuer=issuer,
         pem=certificate.public_bytes(Encoding.PEM).decode(),
-        issued_at=now,
+        issued_at=max(now, latest + timedelta.resolution) if latest else now,
         expires_at=certificate.not_valid_after_utc,
     )
     body = {"serial": stored.serial, "role": role, "certificate": stored.pem}

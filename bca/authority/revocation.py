@@ -1,97 +1,147 @@
-"""Revoking certificates, and publishing the lists."""
+"""Revoking certificates. A key that is in use is replaced in the same transaction."""
 
+import re
 from datetime import datetime, timedelta
 
 from cryptography import x509
 from django.db import transaction
 
-from bca.authority.issuance import as_issuer
-from bca.authority.models import Certificate, RevocationList
-from bca.authority.signals import certificate_revoked
+from bca.authority.issuance import can_sign, newest
+from bca.authority.lists import publish
+from bca.authority.models import Certificate
+from bca.authority.rotation import ROTATABLE, rotate
+from bca.authority.senders import SENDING_ROLES
+from bca.authority.signals import certificate_revoked, roots_changed, senders_revoked
 from bca.log import records
 from bca.log.format import RecordType
-from bca.pki.crls import Revoked, build_crl
+from bca.pki.keyfiles import RootKeys
 from bca.pki.profiles import Role
-from bca.pki.statuses import build_good_status
+from bca.staff import OPERATOR, Staff
 from common.errors import SaysoError
 
-_REUSED_FOR = timedelta(days=1)  # A revocation replaces the list at once.
 _COMPROMISES = (x509.ReasonFlags.key_compromise, x509.ReasonFlags.ca_compromise)
 _TEMPORARY = (x509.ReasonFlags.certificate_hold, x509.ReasonFlags.remove_from_crl)
-# The protocol consults no list, and nothing could replace a root or issuing key.
-_REVOCABLE = (Role.SIGNER, Role.TIMESTAMPER, Role.AUDIT_SEAL)
+_SHORTEST_PREFIX = 8
 
 
 class BadRevocationError(SaysoError):
     code = "bad_revocation"
 
 
+def find_certificate(serial: str) -> Certificate:
+    """Take a serial as any tool prints it, or its first eight digits or more."""
+    digits = re.sub(r"[\s:]", "", serial.lower()).removeprefix("serial=").removeprefix("0x")
+    digits = digits.lstrip("0")
+    if not re.fullmatch(f"[0-9a-f]{{{_SHORTEST_PREFIX},40}}", digits):
+        raise BadRevocationError(
+            f"Give the serial in hexadecimal: its first {_SHORTEST_PREFIX} digits at least."
+        )
+    found = Certificate.objects.filter(serial__gte=digits, serial__lt=f"{digits}g")[:2]
+    if len(found) != 1:
+        raise BadRevocationError(
+            "Several serials start like that. Give all of it."
+            if found
+            else "This authority has issued no certificate with that serial."
+        )
+    return found[0]
+
+
+@transaction.atomic
+def revoke_as(
+    staff: Staff,
+    certificate: Certificate,
+    reason: x509.ReasonFlags,
+    *,
+    since: datetime | None,
+    root_keys: RootKeys = (),
+    now: datetime,
+) -> None:
+    serial = int(certificate.serial, 16)
+    if not revoke(serial, reason, since=since, root_keys=root_keys, by=staff, now=now):
+        raise BadRevocationError(
+            "It is already revoked. Only news of a compromise, or of an earlier one, changes that."
+        )
+    staff.log("certificate.revoke", serial=certificate.serial, now=now)
+
+
 @transaction.atomic
 def revoke(
-    serial: int, reason: x509.ReasonFlags, *, now: datetime, since: datetime | None = None
-) -> None:
+    serial: int,
+    reason: x509.ReasonFlags,
+    *,
+    now: datetime,
+    since: datetime | None = None,
+    root_keys: RootKeys = (),
+    by: Staff = OPERATOR,
+) -> bool:
     """Revoke for good. `since` dates a compromise, and voids whatever was signed from then on.
 
-    A second call changes nothing, unless it reports a compromise that is news.
+    A second call changes nothing and returns False, unless it reports a compromise that is news.
     """
     if reason in _TEMPORARY:
         raise BadRevocationError("A certificate can only be revoked for good.")
     if since and (reason not in _COMPROMISES or since > now):
         raise BadRevocationError("Only a compromise can be dated, and only in the past.")
-    revocable = Certificate.objects.select_for_update().filter(role__in=_REVOCABLE)
-    certificate = revocable.filter(serial=f"{serial:x}").first()
-    if certificate is None or certificate.issuer is None:
-        raise BadRevocationError("This authority has no such certificate for signing documents.")
+    certificate = Certificate.objects.select_for_update().filter(serial=f"{serial:x}").first()
+    if certificate is None:
+        raise BadRevocationError("This authority has issued no certificate with that serial.")
+    role = Role(certificate.role)
+    if role is Role.ROOT and reason not in _COMPROMISES:
+        raise BadRevocationError("Only a stolen root is revoked. Otherwise rotate it.")
+    if role in (Role.ROOT, Role.ISSUING, Role.CROSS) and reason in _COMPROMISES:
+        reason = x509.ReasonFlags.ca_compromise
     # Lists and timestamps count whole seconds. What was signed earlier in this second stands.
     date = (since or now + timedelta(seconds=1)).replace(microsecond=0)
-    if certificate.revoked_at:
-        is_news = date < certificate.revoked_at or certificate.revocation_reason != reason.value
-        if reason not in _COMPROMISES or not is_news:
-            return
-        date = min(date, certificate.revoked_at)
+    if not _is_news(certificate, reason, date):
+        return False
+
+    if role in ROTATABLE and certificate == newest(role):
+        _replace(certificate, by=by, root_keys=root_keys, now=now)
+    if role is Role.ROOT:
+        _disown(certificate, date, root_keys=root_keys, now=now)
+    for each in filter(None, (certificate, certificate.cross)):
+        if _mark(each, reason, date, now=now) and each.issuer:
+            publish(each.issuer, now, root_keys=root_keys)
+    if role is Role.ROOT:
+        roots_changed.send(None)
+    if role in (Role.ROOT, *SENDING_ROLES):
+        senders_revoked.send(None, now=now)
+    return True
+
+
+def _replace(certificate: Certificate, *, by: Staff, root_keys: RootKeys, now: datetime) -> None:
+    if certificate.role == Role.ROOT and not can_sign(certificate, ()):
+        raise BadRevocationError("Rotate an offline root first, and then revoke the former one.")
+    rotate(Role(certificate.role), by=by, root_keys=root_keys, now=now)
+
+
+def _disown(root: Certificate, date: datetime, *, root_keys: RootKeys, now: datetime) -> None:
+    """Nothing can list a root as revoked, so end all that it certified."""
+    for issued in Certificate.objects.filter(issuer=root):
+        _mark(issued, x509.ReasonFlags.ca_compromise, date, now=now)
+    if can_sign(root, root_keys):
+        publish(root, now, root_keys=root_keys)
+
+
+def _is_news(certificate: Certificate, reason: x509.ReasonFlags, date: datetime) -> bool:
+    if certificate.revoked_at is None:
+        return True
+    differs = date < certificate.revoked_at or certificate.revocation_reason != reason.value
+    return reason in _COMPROMISES and differs
+
+
+def _mark(
+    certificate: Certificate, reason: x509.ReasonFlags, date: datetime, *, now: datetime
+) -> bool:
+    if not _is_news(certificate, reason, date):
+        return False
+    date = min(date, certificate.revoked_at or date)
     certificate.revoked_at, certificate.revocation_reason = date, reason.value
-    certificate.save()
+    certificate.save(update_fields=["revoked_at", "revocation_reason"])
     body = {"serial": certificate.serial, "reason": reason.value, "since": int(date.timestamp())}
     records.append(RecordType.CERTIFICATE_REVOKED, body, now=now)
-    _publish(certificate.issuer, now)
     compromised = reason in _COMPROMISES
-    certificate_revoked.send(None, serial=certificate.serial, compromised=compromised, now=now)
-
-
-def current_crl(authority: Certificate, now: datetime) -> bytes:
-    """Return the DER of a list that is complete as of now."""
-    recent = RevocationList.objects.filter(
-        issuer=authority, issued_at__range=(now - _REUSED_FOR, now)
+    certificate_revoked.send(
+        None, serial=certificate.serial, compromised=compromised, since=min(date, now), now=now
     )
-    return bytes((recent.first() or _publish(authority, now)).der)
-
-
-def crl_reaching_back(authority: Certificate, since: datetime, now: datetime) -> bytes:
-    """Return today's list, in force from an earlier moment."""
-    return bytes(_publish(authority, now, since=since).der)
-
-
-def status_of_unrevoked(certificate: x509.Certificate, now: datetime) -> bytes | None:
-    """Return an OCSP answer that it is good, or None if it is revoked or is not ours."""
-    good = Certificate.objects.filter(serial=f"{certificate.serial_number:x}", revoked_at=None)
-    row = good.select_related("issuer__key").first()
-    if row is None or row.issuer is None:
-        return None
-    return build_good_status(as_issuer(row.issuer), certificate, now=now)
-
-
-@transaction.atomic
-def _publish(
-    authority: Certificate, now: datetime, *, since: datetime | None = None
-) -> RevocationList:
-    # Under the issuer's lock, so that a list without a revocation never replaces one with it.
-    authority = Certificate.objects.select_for_update().get(pk=authority.pk)
-    previous = RevocationList.objects.filter(issuer=authority).values_list("number", flat=True)
-    number = (previous.first() or 0) + 1
-    rows = Certificate.objects.filter(issuer=authority, revoked_at__isnull=False)
-    entries = rows.values_list("serial", "revoked_at", "revocation_reason")
-    revoked = [Revoked(int(n, 16), at, x509.ReasonFlags(why)) for n, at, why in entries if at]
-    der = build_crl(as_issuer(authority), revoked, number=number, now=now, since=since)
-    published = RevocationList(issuer=authority, number=number, der=der, issued_at=since or now)
-    published.save()
-    return published
+    return True

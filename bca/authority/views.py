@@ -5,15 +5,15 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from bca.authority.issuance import newest
+from bca.authority.issuance import roots_pem
+from bca.authority.lists import current_crl
 from bca.authority.models import Certificate
-from bca.authority.revocation import current_crl
 from bca.pki.profiles import Role
 
 
 @require_safe
 def root(_request: HttpRequest) -> HttpResponse:
-    return HttpResponse(newest(Role.ROOT).pem, content_type="application/x-pem-file")
+    return HttpResponse(roots_pem(), content_type="application/x-pem-file")
 
 
 @require_safe

@@ -11,6 +11,7 @@ from authlib.oauth2.rfc9207 import IssuerParameter
 from authlib.oidc.core import OpenIDCode, UserInfo
 from django.conf import settings
 from django.utils import timezone
+from joserfc.jwk import RSAKey
 
 from idp.accounts.models import Person
 from idp.applications.models import Application
@@ -18,7 +19,7 @@ from idp.hashing import sha256_hex
 from idp.login.policy import Granted
 from idp.oidc.adapters import Client, Code
 from idp.oidc.claims import subject, user_claims
-from idp.oidc.keys import key_set
+from idp.oidc.keys import key_in_use, key_set
 from idp.oidc.models import AccessToken, Authorization
 from idp.purging import delete_in_batches
 
@@ -121,6 +122,9 @@ class Server(AuthorizationServer[Client, Person]):
         self.register_token_generator("default", _bearer_token)
         self.register_grant(CodeGrant, [Pkce(), IdTokens()])
         self.register_extension(Issuer())
+
+    def resolve_signing_key(self, alg: str) -> RSAKey:
+        return key_in_use(timezone.now())
 
     def create_oauth2_request(self, request: Any) -> Any:
         return request

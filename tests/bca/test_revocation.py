@@ -9,12 +9,8 @@ from cryptography.hazmat.primitives.serialization import Encoding
 from cryptography.x509 import ReasonFlags
 
 from bca.authority.issuance import newest, root_certificate, timestamp_authority
-from bca.authority.revocation import (
-    BadRevocationError,
-    crl_reaching_back,
-    revoke,
-    status_of_unrevoked,
-)
+from bca.authority.lists import crl_reaching_back, status_of_unrevoked
+from bca.authority.revocation import BadRevocationError, revoke
 from bca.log.format import RecordType
 from bca.log.models import Record
 from bca.pki.profiles import Role
@@ -102,7 +98,7 @@ def test_revocations_that_could_mislead_are_refused():
         (serial, ReasonFlags.superseded, now - day),
         (serial, ReasonFlags.key_compromise, now + day),
         (serial + 1, ReasonFlags.superseded, None),
-        (root_certificate().serial_number, ReasonFlags.ca_compromise, None),
+        (root_certificate().serial_number, ReasonFlags.superseded, None),
     ]:
         with pytest.raises(BadRevocationError):
             revoke(number, reason, now=now, since=since)

@@ -41,9 +41,10 @@ def archive(pdf: bytes, trust: Trust) -> bytes:
         if not is_timestamp(embedded[-1]):
             raise UnsignableError("The last signature has lost its document timestamp.")
         token = document_timestamp(embedded[-1])
-        if unspanned := _unspanned_revocations(signers, trust.chain[0], read_store(reader)[1]):
-            gatherer.add_list_since(min(unspanned))
-        elif datetime.now(UTC) - token.time < _RENEWED_AFTER:
+        unspanned = _unspanned_revocations(signers, trust, read_store(reader)[1])
+        for issuer, moment in unspanned.items():
+            gatherer.add_list_since(issuer, moment)
+        if not unspanned and datetime.now(UTC) - token.time < _RENEWED_AFTER:
             return pdf
         gatherer.add_timestamper(token)
     return protect(pdf, gatherer)
@@ -61,18 +62,20 @@ def protect(pdf: bytes, gatherer: Gatherer) -> bytes:
 
 
 def _unspanned_revocations(
-    signers: Sequence[x509.Certificate], issuer: x509.Certificate, stored: RevocationData
-) -> list[datetime]:
+    signers: Sequence[x509.Certificate], trust: Trust, stored: RevocationData
+) -> dict[x509.Certificate, datetime]:
     """A later signer's list may show that an earlier signer's certificate has since ended.
 
     AdES validators then judge the earlier one as of that moment, and need a list in force then.
+    Return the earliest such moment for each issuer.
     """
-    moments = []
+    moments: dict[x509.Certificate, datetime] = {}
     for signer in signers:
+        issuer = trust.issuer_of(signer)
         known = list(stored.about(signer, issuer))
         for moment in (standing.revoked_at for standing in known if standing.revoked_at):
             if not any(each.issued_at <= moment <= each.good_until for each in known):
-                moments.append(moment)
+                moments[issuer] = min(moment, moments.get(issuer, moment))
     return moments
 
 

@@ -19,10 +19,9 @@ MAX_TOKEN_BYTES = 10_000  # An outside authority's token, with its chain of RSA 
 class Gatherer:
     def __init__(self, trust: Trust) -> None:
         self.trust = trust
-        known = (*trust.chain, *(trust.outside.intermediates if trust.outside else ()))
-        revocation = RevocationData((trust.root_crl,))
-        self.judge = Judge(trust.roots, known, revocation, datetime.now(UTC))
-        self.certificates = [trust.root, *trust.chain]
+        known = (*trust.issuers, *(trust.outside.intermediates if trust.outside else ()))
+        self.judge = Judge(trust.roots, known, RevocationData(), datetime.now(UTC))
+        self.certificates: list[x509.Certificate] = []
         self.longest_token = 0
 
     def timestamp(self, sha256: bytes) -> bytes:
@@ -50,17 +49,22 @@ class Gatherer:
         # Only a path to a trusted root may name addresses for us to call.
         path = self.judge.timestamper_path(token)
         self.certificates += path
-        if self.trust.outside and path[-1] != self.trust.root:
+        if path[-1] in self.trust.own_roots:
+            self._add(RevocationData((self.trust.lists[path[-1]],)))
+        elif self.trust.outside:
             self._add(self.trust.outside.revocation_data(path))
 
     def add_signer(self, certificate: x509.Certificate) -> None:
         status = self.trust.status_of_unrevoked(certificate)
         if status is None:
             raise BadSignatureError("The signer's certificate is revoked, or is not this BCA's.")
-        self._add(RevocationData((self.trust.issuing_crl,), (status,)))
+        issuer = self.trust.issuer_of(certificate)
+        root = self.trust.issuer_of(issuer)
+        self.certificates += [root, issuer]
+        self._add(RevocationData((self.trust.lists[root], self.trust.lists[issuer]), (status,)))
 
-    def add_list_since(self, moment: datetime) -> None:
-        self._add(RevocationData((self.trust.issuing_crl_since(moment),)))
+    def add_list_since(self, issuer: x509.Certificate, moment: datetime) -> None:
+        self._add(RevocationData((self.trust.list_since(issuer, moment),)))
 
     def _add(self, data: RevocationData) -> None:
         self.judge = replace(self.judge, revocation=self.judge.revocation | data)

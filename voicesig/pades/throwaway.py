@@ -62,15 +62,14 @@ class ThrowawayAuthority:
             is_good = certificate.serial_number not in serials
             return build_good_status(self.issuing, certificate, now=now) if is_good else None
 
-        def issuing_crl(since: datetime) -> bytes:
-            return build_crl(self.issuing, revoked, number=number, now=now, since=since)
+        def crl(issuer: Issuer, since: datetime = now) -> bytes:
+            return build_crl(issuer, revoked, number=number, now=now, since=since)
 
         return Trust(
-            root=self.root.certificate,
-            chain=(self.issuing.certificate,),
-            root_crl=build_crl(self.root, revoked, number=number, now=now),
-            issuing_crl=issuing_crl(now),
-            issuing_crl_since=issuing_crl,
+            own_roots=(self.root.certificate,),
+            issuers=(self.issuing.certificate,),
+            lists={each.certificate: crl(each) for each in (self.root, self.issuing)},
+            list_since=lambda _, since: crl(self.issuing, since),
             timestamper=self.timestamper,
             status_of_unrevoked=status_of_unrevoked,
             seal=lambda: (self.seal.key, self.seal.chain),

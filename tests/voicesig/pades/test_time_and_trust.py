@@ -157,7 +157,7 @@ def test_under_a_foreign_root_or_none_it_is_indeterminate(contract):
 
 def test_a_list_that_the_issuer_did_not_sign_revokes_nothing(contract):
     contract.revoke_first(ReasonFlags.key_compromise, since=pki.now() - timedelta(days=1))
-    genuine = current_trust(pki.now()).issuing_crl
+    genuine = current_trust(pki.now()).crls[-1]
     forged = genuine[:-1] + bytes([genuine[-1] ^ 1])
     for crl, status in {genuine: "invalid", forged: "valid", b"junk": "valid"}.items():
         report = pades.validate(contract.pdf, roots=[root_certificate()], crls=[crl], now=pki.now())
