@@ -8,4 +8,5 @@ class BcaConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("bca.log.chores")
+        import_module("bca.services.jobs")
         import_module("bca.console.tallies")

@@ -58,9 +58,9 @@ class LongLog:
         return {
             "API: inclusion proof": proof("log:inclusion", "index"),
             "API: consistency proof": proof("log:consistency", "old_size"),
-            "Portal: the list of uses": lambda _: reverse("portal:uses"),
+            "Portal: the list of uses": lambda _: reverse("portal:activity"),
             "Portal: one use, with its proofs": lambda chance: reverse(
-                "portal:use", args=[chance.choice(uses)]
+                "portal:entry", args=[chance.choice(uses)]
             ),
             "Console: overview": lambda _: reverse("audit:home"),
             "Console: a search by outcome": lambda _: reverse(

@@ -5,9 +5,11 @@ import click
 from sayso.cli.audit import audit
 from sayso.cli.document import document
 from sayso.cli.instance import approve, django_command, refuse, serve, setup, share, tour
+from sayso.cli.keys import keys
 from sayso.cli.lab import lab
 from sayso.cli.refusals import RefusingGroup
 from sayso.cli.roles import roles
+from sayso.cli.services import services
 from sayso.cli.verifier import verifier
 from sayso.cli.verify import verify
 from sayso.cli.voice import voice
@@ -34,6 +36,8 @@ for _command in (
     verify,
     audit,
     roles,
+    keys,
+    services,
     verifier,
     voice,
     lab,
