@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Callable
+from datetime import datetime
 
 from django.conf import settings
 from django.core.management import call_command
 from django.utils import timezone
 
+from bca.authority import inventory
 from bca.authority.issuance import ensure_authority, root_certificate
 from bca.protocol.trust import is_demo_root
-from bca.services.manifests import newest_manifest
+from bca.services.directory import Status, default_service_id, listing_of
 from idp.oidc.keys import ensure_signing_key
 from idp.voice.consumer import ensure_certified
 from sayso import embedded
@@ -59,8 +61,20 @@ def provision(*, engine: str | None, lift_revocation: bool, say: Say) -> None:
             f"Move {dispute_key_file()} off this machine, and keep it safe. It opens every "
             "signer's recording, the server does not need it, and it cannot be made again."
         )
-    if newest_manifest().revoked_at:
+    _say_how_the_verifier_stands(say, now)
+    for warning in inventory.warnings(now):
+        say(warning)
+
+
+def _say_how_the_verifier_stands(say: Say, now: datetime) -> None:
+    listing = listing_of(default_service_id(), now=now)
+    if listing.status is Status.REVOKED:
         say("The verifier is revoked, so voice checks are off. To undo: sayso setup --recertify")
+    elif listing.status is Status.SUSPENDED:
+        say(
+            "The verifier is suspended, so its voice checks are off. To undo: "
+            f"sayso services inspect {listing.service.id}, and then resume in place of inspect."
+        )
 
 
 def _first_engine(say: Say) -> str:

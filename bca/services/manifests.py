@@ -1,6 +1,7 @@
 """Issuing, revoking and checking manifests."""
 
 from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
 from django.db import transaction
 
@@ -10,14 +11,15 @@ from bca.authority.issuance import (
     root_certificate,
     root_certificates,
 )
+from bca.authority.senders import is_sender_revoked, revoked_senders
 from bca.log import records
 from bca.log.format import RecordType
 from bca.protocol.errors import ExpiredMessageError, ProtocolError
+from bca.protocol.locations import is_embedded
 from bca.protocol.manifest import Manifest, ServiceDescription, open_manifest
 from bca.protocol.messages import Category, stamp
 from bca.protocol.trust import is_demo_root
 from bca.services import signals
-from bca.services.locations import origin_of
 from bca.services.models import Inspection, IssuedManifest, Service
 from common.errors import SaysoError
 
@@ -73,6 +75,7 @@ def issue_manifest(
     *,
     self_certified: bool,
     inspection: Inspection | None = None,
+    lifetime: timedelta = LIFETIME,
     now: datetime,
 ) -> IssuedManifest:
     require_certifiable(description)
@@ -81,18 +84,24 @@ def issue_manifest(
         service=description,
         self_certified=self_certified,
         inspection_sha256=inspection.report_sha256 if inspection else None,
-        **stamp(now, LIFETIME),
+        revoked=revoked_senders(now),
+        **stamp(now, lifetime),
     )
     token = manifest_signer(valid_for=LIFETIME, now=now).sign(manifest)
     service, _ = Service.objects.update_or_create(
         id=description.id,
-        defaults={"name": description.name, "origin": origin_of(description.location)},
+        defaults={"name": description.name, "origin": _origin(description.location)},
     )
     body = {"service": service.id, "manifest": manifest.jti, "token": token}
     records.append(RecordType.MANIFEST_ISSUED, body, now=now)
     return service.manifests.create(
         id=manifest.jti, token=token, issued_at=now, inspection=inspection
     )
+
+
+def _origin(location: str) -> str:
+    address = urlsplit(location)
+    return "" if is_embedded(location) else f"{address.scheme}://{address.netloc}"
 
 
 @transaction.atomic
@@ -130,6 +139,8 @@ def require_valid(issued: IssuedManifest, category: Category, *, now: datetime) 
     if issued.revoked_at:
         raise ManifestRevokedError("The voice verifier's certification has been revoked.")
     manifest = _open(issued, at=now)
+    if is_sender_revoked(issued.token):
+        raise ManifestRevokedError("The key that certified the voice verifier has been revoked.")
     if not manifest.service.function(category):
         raise OtherCategoryError(f"The voice verifier is not certified to {category}.")
     service = Service.objects.get(pk=issued.service_id)  # As it stands now, not as it was cached.

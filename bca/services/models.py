@@ -53,9 +53,11 @@ class ServiceApplication(Described):
         SUPERSEDED = "superseded"  # Another for the same service was approved.
 
     token = models.TextField()  # As the provider signed it. Empty for an officer's renewal.
+    token_sha256 = models.CharField(max_length=64, default="", db_index=True)
     state = models.CharField(max_length=20, choices=State, default=State.RECEIVED, db_index=True)
     received_at = models.DateTimeField()
     decided_at = models.DateTimeField(null=True)
+    refusal = models.TextField(default="")  # The officer's words to the provider. Never logged.
 
     def __str__(self) -> str:
         return f"application {self.id}"

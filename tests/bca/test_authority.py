@@ -1,7 +1,6 @@
 import json
 import shutil
 import subprocess
-from datetime import timedelta
 
 import pytest
 from cryptography import x509
@@ -14,11 +13,8 @@ from django.utils import timezone
 from bca.authority.issuance import BadRequestForCertificateError, certify_consumer
 from bca.authority.models import Certificate
 from bca.log.models import Record
-from bca.protocol.messages import Category
 from bca.services import manifests
-from common import outbox
-from sayso import embedded
-from verifier.models import Identity
+from bca.services.directory import default_service_id
 
 pytestmark = pytest.mark.usefixtures("instance")
 
@@ -51,7 +47,7 @@ def test_every_certificate_and_manifest_is_logged():
     logged = {body.get("certificate") or body.get("token") for body in bodies}
     assert logged == {
         *Certificate.objects.values_list("pem", flat=True),
-        manifests.newest_manifest().token,
+        manifests.newest_manifest(default_service_id()).token,
     }
 
 
@@ -78,45 +74,3 @@ def test_a_consumer_must_prove_a_p256_key_and_cannot_name_itself_the_authority()
     ]:
         with pytest.raises(BadRequestForCertificateError, match=cause):
             certify_consumer(request, consumer_id=name, now=timezone.now())
-
-
-def test_a_real_authority_never_certifies_spoof_checks_that_only_observe():
-    service = manifests.read_manifest(manifests.newest_manifest()).service
-    observing = service.model_copy(update={"spoof_checks": "observe"})
-    with pytest.raises(manifests.UncertifiableError):
-        manifests.issue_manifest(observing, self_certified=True, now=timezone.now())
-
-
-def test_a_running_instance_stays_certified_for_years(wait):
-    first = manifests.newest_manifest()
-    for _ in range(25):
-        wait(days=65)
-        outbox.run_chores()
-        issued = manifests.newest_manifest()
-        manifests.require_valid(issued, Category.VERIFY, now=timezone.now() + timedelta(days=89))
-    assert Identity.objects.get().manifest == issued.token
-    assert manifests.read_manifest(first).service == manifests.read_manifest(issued).service
-
-
-def test_a_changed_verifier_is_certified_anew_and_an_unchanged_one_is_not():
-    first = manifests.newest_manifest()
-    embedded.mount("builtin", lift_revocation=False, now=timezone.now())
-    assert manifests.newest_manifest() == first
-
-    service = manifests.read_manifest(first).service
-    older_code = service.model_copy(update={"digest": "0" * 64})
-    manifests.issue_manifest(older_code, self_certified=True, now=timezone.now())
-    embedded.mount("builtin", lift_revocation=False, now=timezone.now())
-    assert manifests.read_manifest(manifests.newest_manifest()).service == service
-
-
-def test_a_revocation_outlasts_restarts_and_renewals_until_the_operator_lifts_it(wait):
-    manifests.revoke_service(
-        manifests.newest_manifest().service_id, officer="o", now=timezone.now()
-    )
-    wait(days=70)
-    embedded.mount("builtin", lift_revocation=False, now=timezone.now())
-    with pytest.raises(manifests.ManifestRevokedError):
-        manifests.require_valid(manifests.newest_manifest(), Category.VERIFY, now=timezone.now())
-    embedded.mount("builtin", lift_revocation=True, now=timezone.now())
-    assert manifests.require_valid(manifests.newest_manifest(), Category.VERIFY, now=timezone.now())

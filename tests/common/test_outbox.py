@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from django.db import transaction
 
@@ -40,3 +42,23 @@ def test_a_failing_job_backs_off_and_holds_up_no_other(ran, wait):
         tries.append(Job.objects.get().tries)
         wait(seconds=61)
     assert (tries, ran) == ([1, 2, 2, 3], [{}])
+
+
+def test_a_job_stuck_in_one_lane_holds_up_only_that_lane(ran):
+    entered, released, other_lane_ran = (threading.Event() for _ in range(3))
+    outbox.handles("stick")(lambda _: (entered.set(), released.wait(60)))
+    outbox.handles("signal")(lambda _: other_lane_ran.set())
+    lanes = outbox.Lanes()
+    outbox.enqueue("stick", {}, lane="dead host")
+    outbox.work_once(lanes)
+    assert entered.wait(60)
+
+    outbox.enqueue("note", {"lane": "dead host"}, lane="dead host")
+    outbox.enqueue("note", {"lane": "mail"})
+    outbox.enqueue("signal", {}, lane="live host")
+    outbox.work_once(lanes)
+    assert other_lane_ran.wait(60)
+    assert ran == [{"lane": "mail"}]
+    released.set()
+    lanes.join()
+    assert ran[1:] == [{"lane": "dead host"}]

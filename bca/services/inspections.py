@@ -1,0 +1,148 @@
+"""Having a running service inspected, and keeping the report."""
+
+import logging
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from bca import inspection as inspector
+from bca.inspection import Check, Report
+from bca.log import records
+from bca.log.format import RecordType
+from bca.protocol.manifest import ServiceDescription
+from bca.services import applications, health, manifests, suspensions
+from bca.services.delivery import deliver_soon
+from bca.services.models import Inspection, IssuedManifest
+from bca.services.suspensions import Reason
+from bca.staff import Staff
+from common import outbox
+from common.errors import SaysoError
+
+_JOB = "inspect_service"
+
+logger = logging.getLogger(__name__)
+Outcome = Inspection.Outcome
+
+
+def lane_of(service_id: str) -> str:
+    """Apart from the service's erasures, which must not wait for an inspection."""
+    return f"inspect {service_id}"
+
+
+@transaction.atomic
+def inspect_application(application_id: str, *, by: Staff, now: datetime) -> Inspection:
+    application = applications.lock_pending(application_id)
+    applications.take_up(application, by=by, now=now)
+    return _order(application.service, application_id, by=by, now=now)
+
+
+@transaction.atomic
+def inspect_certified(service_id: str, *, by: Staff, now: datetime) -> Inspection:
+    """Inspect a service against its newest manifest. If it fails, it is suspended."""
+    service = manifests.read_manifest(manifests.newest_manifest(service_id)).service
+    return _order(service, None, by=by, now=now)
+
+
+def _order(
+    service: ServiceDescription, application_id: str | None, *, by: Staff, now: datetime
+) -> Inspection:
+    inspection, is_new = Inspection.objects.get_or_create(
+        service_id=service.id,
+        description=service.model_dump_json(),
+        application_id=application_id,
+        outcome=Outcome.RUNNING,
+        defaults={"requested_at": now},
+    )
+    if is_new:
+        by.log("inspection.ordered", service=service.id, inspection=inspection.id, now=now)
+        outbox.enqueue(_JOB, {"inspection": inspection.id}, lane=lane_of(service.id))
+    return inspection
+
+
+@outbox.handles(_JOB)
+def _carry_out(payload: dict[str, Any]) -> None:
+    running = Inspection.objects.filter(pk=payload["inspection"], outcome=Outcome.RUNNING)
+    if not (inspection := running.first()):
+        return
+    try:
+        report, changes = _examine(inspection)
+    except Exception as error:  # Whatever a service answers, the officer must not wait for ever.
+        problem = explain(error, inspection.service_id)
+        running.update(outcome=Outcome.UNFINISHED, problem=problem, finished_at=timezone.now())
+        return
+    with transaction.atomic():
+        if running.select_for_update().exists():
+            conclude(inspection, report, changes, now=timezone.now())
+
+
+def _examine(inspection: Inspection) -> tuple[Report, list[Check]]:
+    report = inspector.inspect(inspection.service, now=timezone.now())
+    issued = _manifest_tested(inspection)
+    if not (report.passed and issued and issued.inspection):
+        return report, []
+    # Sound is not enough to go on under the same manifest: it must behave as was approved.
+    baseline = report_of(issued.inspection)
+    return report, inspector.observe(inspection.service, baseline, now=timezone.now())
+
+
+@transaction.atomic
+def conclude(
+    inspection: Inspection, report: Report, changes: list[Check], *, now: datetime
+) -> None:
+    inspection.outcome = Outcome.PASSED if report.passed and not changes else Outcome.FAILED
+    inspection.report, inspection.report_sha256 = report.model_dump_json(), report.sha256
+    inspection.changes, inspection.finished_at = suspensions.as_json(changes), now
+    inspection.save()
+    body = {
+        "service": inspection.service_id,
+        "application": inspection.application_id,
+        "report_sha256": inspection.report_sha256,
+        "outcome": inspection.outcome,
+    }
+    records.append(RecordType.SERVICE_INSPECTED, body, now=now)
+    if (issued := _manifest_tested(inspection)) and not issued.revoked_at:
+        _act_on(inspection, issued, changes or [c for c in report.checks if not c.passed], now)
+
+
+def _act_on(
+    inspection: Inspection, issued: IssuedManifest, faults: list[Check], now: datetime
+) -> None:
+    if inspection.outcome == Outcome.FAILED:
+        reason = Reason.CHANGED if inspection.changes else Reason.INSPECTION_FAILED
+        suspensions.suspend_for(faults, issued.service_id, reason=reason, now=now)
+    elif issued.service.is_embedded and not issued.inspection:
+        # It was certified at start without one, so that starting stays quick.
+        deliver_soon(
+            manifests.issue_manifest(
+                inspection.service, self_certified=True, inspection=inspection, now=now
+            )
+        )
+    if issued.is_delivered:
+        health.note_reachable(issued.service_id, now=now)
+
+
+def _manifest_tested(inspection: Inspection) -> IssuedManifest | None:
+    """Return the manifest in force, if this inspection holds the service against that."""
+    if inspection.application_id:
+        return None
+    issued = manifests.newest_manifest(inspection.service_id)
+    return issued if manifests.read_manifest(issued).service == inspection.service else None
+
+
+def report_of(inspection: Inspection) -> Report:
+    return Report.model_validate_json(inspection.report)
+
+
+def checks_of(inspection: Inspection) -> list[dict[str, object]]:
+    """Return what it found, with the faults first."""
+    checks = suspensions.as_json(report_of(inspection).checks) if inspection.report else []
+    return sorted([*inspection.changes, *checks], key=lambda check: bool(check["passed"]))
+
+
+def explain(error: Exception, service_id: str) -> str:
+    if isinstance(error, SaysoError):
+        return str(error)
+    logger.error("Probing %s broke off", service_id, exc_info=error)
+    return "The probes broke off unexpectedly. The server's log says why."
