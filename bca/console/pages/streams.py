@@ -22,12 +22,14 @@ class BusyError(SaysoError):
 class _HoldingAPlace:
     """Not a generator, whose `finally` never runs if the client leaves before the first chunk."""
 
+    _chunks: Iterator[bytes] | None = None
+
     def __init__(self, chunks: Iterator[bytes]) -> None:
         if not _places.acquire(blocking=False):
             raise BusyError(
                 f"{AT_ONCE} checks or downloads are running already. Try again when one has ended."
             )
-        self._chunks: Iterator[bytes] | None = chunks
+        self._chunks = chunks
 
     def __iter__(self) -> Iterator[bytes]:
         try:
