@@ -14,6 +14,7 @@ register = template.Library()
 _SECTIONS = (
     ("Console", "console:home", {Role.ADMINISTRATOR, Role.OFFICER}),
     ("Verifiers", "services:home", {Role.OFFICER}),
+    ("Keys", "bca:keys", {Role.OFFICER}),
     ("Audit", "audit:home", {Role.AUDITOR}),
 )
 

@@ -66,6 +66,8 @@ def with_evidence(use: VoiceUse, signed: SignedVerdict, *, now: datetime) -> Sig
     with _calling(use, now=now) as transport:
         answer = transport.evidence(_request_about(use, now=now), now=now)
     sealed = signed.verdict.seal
+    if sealed and not 0 < sealed.enrolled_at <= (now + _REQUEST_LIFETIME).timestamp():
+        raise ForgedMessageError("This seal has an impossible date of enrolment.")
     with suppress(ValueError, LookupError, TypeError, BadEvidenceError):
         jwes = json.loads(answer)
         if sealed and evidence_sha256(jwes["evidence"]) == sealed.evidence_sha256:

@@ -10,8 +10,9 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 
-from bca.protocol.errors import ProtocolError, ServiceUnreachableError, VerdictPendingError
+from bca.protocol.errors import ServiceUnreachableError, VerdictPendingError
 from bca.protocol.messages import Category, Finding, Verdict
+from common.errors import SaysoError
 from idp.voice import attempts
 from idp.voice.backchannel import fetch_verdict
 from idp.voice.leftovers import remove_leftovers
@@ -44,7 +45,7 @@ def _collect(use: VoiceUse, *, now: datetime) -> None:
         verdict: Verdict | None = fetch_verdict(use, now=now).verdict
     except (VerdictPendingError, ServiceUnreachableError):
         return
-    except ProtocolError as error:
+    except SaysoError as error:
         logger.warning("No valid verdict for %s: %s", use, error)
         verdict = None
     with transaction.atomic():

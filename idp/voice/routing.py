@@ -1,13 +1,15 @@
 """Which verifiers a requester accepts, and which of them suits a person best."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
 from bca.protocol.manifest import ServiceDescription
 from bca.protocol.messages import Category
-from bca.services.directory import Listing, Status, default_service_id, listed_services
+from bca.services.directory import Listing, Status, listing_of
 from bca.services.manifests import NotCertifiedError
+from bca.services.models import Service
 from idp.accounts.models import Person
 from idp.applications.models import Application
 from idp.consent.grants import missing_terms
@@ -35,7 +37,7 @@ class Offer:
 
 
 def require_accepted(requester: Application | None, service_id: str) -> None:
-    if requester and service_id not in _accepted_by(requester):
+    if requester and service_id not in [service.id for service in accepted_by(requester)]:
         raise VerifierNotAcceptedError(f"{requester.name} does not accept this voice verifier.")
 
 
@@ -55,8 +57,17 @@ def voucher_for(person: Person, *, now: datetime) -> Offer | None:
     return next((o for o in offers if o.listing.usable and o.voice_counts and o.is_agreed_to), None)
 
 
-def _accepted_by(requester: Application) -> set[str]:
-    return set(requester.verifiers.values_list("id", flat=True)) or {default_service_id()}
+def accepted_by(requester: Application | None) -> list[Service]:
+    """Return the embedded verifier first, then the others by name. Sayso itself accepts all."""
+    services = Service.objects.all()
+    chosen = (requester.verifiers.all() or services.filter(origin="")) if requester else services
+    return sorted(chosen, key=lambda each: (not each.is_embedded, each.name.casefold()))
+
+
+def _listings(requester: Application | None, *, now: datetime) -> Iterator[Listing]:
+    for service in accepted_by(requester):
+        with suppress(NotCertifiedError):  # One unreadable manifest must not hide the others.
+            yield listing_of(service.id, now=now)
 
 
 def _offers(
@@ -68,18 +79,13 @@ def _offers(
     now: datetime,
 ) -> list[Offer]:
     offers = []
-    # With no manifest to go by, the step falls to the embedded verifier and says what is wrong.
-    with suppress(NotCertifiedError):
-        accepted = _accepted_by(requester) if requester else None
-        for listing in listed_services(now):
-            service = listing.manifest.service
-            if not service.function(category) or (accepted and service.id not in accepted):
-                continue
-            enrolment = scorable_enrolment(person, service)
-            if enrolment or service.function(Category.ENROL):
-                counts = enrolment is not None and enrolment.counts_from <= now
-                agreed = not missing_terms(person, requester, purpose, service, now=now)
-                offers.append(Offer(listing, enrolment, counts, agreed))
+    for listing in _listings(requester, now=now):
+        service = listing.manifest.service
+        enrolment = scorable_enrolment(person, service)
+        if service.function(category) and (enrolment or service.function(Category.ENROL)):
+            counts = enrolment is not None and enrolment.counts_from <= now
+            agreed = not missing_terms(person, requester, purpose, service, now=now)
+            offers.append(Offer(listing, enrolment, counts, agreed))
     return sorted(offers, key=_preference, reverse=True)
 
 

@@ -3,4 +3,4 @@
 from django.dispatch import Signal
 
 enrolment_ended = Signal()  # With `enrolment` and `now`: it was replaced, refused or erased.
-voice_erased = Signal()  # With `person`: every copy of their models must go.
+voice_erased = Signal()  # With `person` and `service_id` (None for all): copies must go.

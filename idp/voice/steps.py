@@ -12,8 +12,7 @@ from idp.purging import delete_in_batches
 from idp.voice.attempts import lock_history
 from idp.voice.grounds import accept_stands
 from idp.voice.models import VoiceStep, VoiceUse
-from idp.voice.routing import VerifierNotAcceptedError, offers_for
-from idp.voice.routing import scorable_enrolment as scorable_enrolment
+from idp.voice.routing import VerifierNotAcceptedError, accepted_by, offers_for
 
 LIFETIME = timedelta(minutes=30)
 ACCEPT_LASTS = timedelta(minutes=10)
@@ -68,7 +67,8 @@ def forgo_vouching(step: VoiceStep) -> None:
 def _offered(step: VoiceStep, wanted: str | None, *, now: datetime) -> str | None:
     offered = [offer.service.id for offer in offers_for(step, now=now)]
     if wanted is None:
-        return next(iter(offered), None)
+        # If none can serve, the step says what is wrong with the first.
+        return next(iter(offered or [each.id for each in accepted_by(step.requester)]), None)
     if wanted not in offered:
         raise VerifierNotAcceptedError("That voice verifier cannot be used here.")
     return wanted

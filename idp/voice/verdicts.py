@@ -7,8 +7,10 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 
-from bca.protocol.errors import ProtocolError, ServiceUnreachableError, VerdictPendingError
+from bca.protocol.errors import ServiceUnreachableError, VerdictPendingError
 from bca.protocol.messages import Category, Finding
+from bca.services.manifests import NotCertifiedError
+from common.errors import SaysoError
 from idp.voice import attempts
 from idp.voice.accepts import accept_check, accept_enrolment
 from idp.voice.backchannel import SignedVerdict, fetch_verdict, with_evidence
@@ -36,10 +38,6 @@ def close_tickets(uses: QuerySet[VoiceUse], *, now: datetime) -> None:
             settle(use, now=now)
 
 
-def close_expired_tickets(now: datetime) -> None:
-    close_tickets(VoiceUse.objects.filter(expires_at__lt=now), now=now)
-
-
 def settle(use: VoiceUse, *, now: datetime) -> VoiceUse:
     """Conclude a use, closing its ticket if it is unspent. Repeating this changes nothing."""
     if use.outcome:
@@ -52,9 +50,9 @@ def settle(use: VoiceUse, *, now: datetime) -> VoiceUse:
         if not (is_overdue or obstacle(use, now=now)):
             raise
         answered = False
-    except ServiceUnreachableError:
+    except (ServiceUnreachableError, NotCertifiedError):
         answered = False
-    except ProtocolError as error:
+    except SaysoError as error:
         logger.warning("No valid verdict for %s: %s", use, error)
     with transaction.atomic():
         history = attempts.lock_history(use.person)

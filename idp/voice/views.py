@@ -21,6 +21,7 @@ from idp.voice.advice import advice_for
 from idp.voice.content_policy import allow_uploads_to
 from idp.voice.models import VoiceStep, VoiceUse
 from idp.voice.positions import RECORDING_STAGES, Position, Stage, other_verifiers, position
+from idp.voice.routing import voucher_for
 from idp.voice.sealing import sealer
 from idp.voice.tickets import begin_use
 from idp.voice.verdicts import close_tickets, settle
@@ -75,6 +76,7 @@ def _page_context(step: VoiceStep, at: Position, *, now: datetime) -> dict[str, 
         "stopped": advice_for(last) if last and last.outcome == VoiceUse.Outcome.ABORTED else "",
         "expired": given.filter(withdrawn_at=None, renewed=False, expires_at__lte=now).first(),
         "will_wait": has_ever_enrolled(step.person) and not steps.is_vouched_for(step, now=now),
+        "can_be_vouched_for": at.stage == Stage.WAITING and voucher_for(step.person, now=now),
         "max_seconds": MAX_TAKE_SECONDS,
         "sample_voice_url": settings.SAMPLE_VOICE_URL,
     }

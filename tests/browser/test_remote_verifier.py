@@ -13,18 +13,11 @@ from tests.support.voices import say
 
 pytestmark = pytest.mark.browser
 
-PRIVATE = {"SAYSO_SERVICES_ALLOW_PRIVATE": "true"}
-
-
-@pytest.fixture(scope="module")
-def engine_settings(engine_settings):
-    return engine_settings | PRIVATE
-
 
 @pytest.fixture
 def remote(server, tmp_path):
     def operator(*arguments):
-        done = sayso(server.home, "services", *arguments, PORT=server.port, **PRIVATE)
+        done = sayso(server.home, "services", *arguments, PORT=server.port)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
@@ -39,7 +32,6 @@ def remote(server, tmp_path):
 
 def set_up_staff_and_policy(admin):
     admin.page.goto(admin.server.link("administrator"))
-    admin.press("Create an account")
     admin.press("Sign in")
     admin.create_account("root@example.com", name="Ruth Root")
     admin.press("Become the administrator as root@example.com")
@@ -71,7 +63,6 @@ def test_recordings_go_straight_to_it_and_an_outage_leads_to_the_passkey(new_bro
     browser.page.on("request", lambda r: r.url.endswith("/recordings") and uploads.append(r))
     browser.ask_for_voice()
     browser.create_account("ada@example.com", passkey=True)
-    browser.press("I have saved them")
     browser.see("Provider: Acme Voice Ltd")
     browser.look("remote-consent")
     browser.press("I agree")
@@ -92,6 +83,6 @@ def test_recordings_go_straight_to_it_and_an_outage_leads_to_the_passkey(new_bro
     browser.see("The voice verifier is not answering")
     browser.look("remote-outage")
     browser.press("Use a passkey instead")
-    browser.press("Use my passkey")
+    browser.press("Use your passkey")
     assert browser.page.locator("#acr").inner_text() == "urn:sayso:acr:passkey"
     browser.server.mail_to("root@example.com", "not answering")

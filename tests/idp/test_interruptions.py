@@ -13,7 +13,7 @@ from idp.controls.models import Controls
 from idp.voice.models import VoiceHistory, VoiceUse
 from tests.support.journeys import acr, own_voice
 from tests.support.signing import ADA, Participant, sent
-from verifier import backchannel
+from verifier import direct
 
 
 def hold(field):
@@ -97,7 +97,7 @@ def test_an_outage_after_the_verdict_takes_nothing_away(at_check, ada):
 def test_overload_ends_the_use_without_being_called_an_outage(at_check, ada, monkeypatch):
     ticket = record(ada)
     with monkeypatch.context() as patch:
-        patch.setattr(backchannel, "collect", refusing(OverloadedError))
+        patch.setattr(direct, "collect", refusing(OverloadedError))
         assert ada.ask_for_outcome(ticket).json()["outcome"] == "aborted"
     assert listing_of(default_service_id(), now=timezone.now()).usable
     assert ada.read_aloud(own_voice)["outcome"] == "accept"
@@ -105,7 +105,7 @@ def test_overload_ends_the_use_without_being_called_an_outage(at_check, ada, mon
 
 def test_a_verdict_that_stays_pending_is_given_up(at_check, ada, monkeypatch, wait):
     ticket = record(ada)
-    monkeypatch.setattr(backchannel, "collect", refusing(VerdictPendingError))
+    monkeypatch.setattr(direct, "collect", refusing(VerdictPendingError))
     assert ada.ask_for_outcome(ticket).json()["error"] == "verdict_pending"
     wait(minutes=5)
     outbox.run_chores()

@@ -12,6 +12,7 @@ from bca.services import suspensions
 from bca.services.directory import default_service_id, listing_of
 from bca.services.health import note_reachable
 from bca.services.manifests import issue_manifest, revoke_service
+from bca.services.models import IssuedManifest
 from bca.services.transport import HttpTransport, transport_for
 from bca.staff import OPERATOR, Role
 from common import outbox
@@ -189,6 +190,12 @@ def test_attempts_count_across_verifiers(app, bank, ada):
     assert [ada.read_aloud(other_voice)["stage"] for _ in range(2)] == ["vouch", "blocked"]
     bank.voice_login(ada)
     assert "too many tries" in ada.text
+
+
+def test_one_unreadable_manifest_takes_no_other_verifier_with_it(either, ada):
+    IssuedManifest.objects.filter(service=default_service_id()).update(token="damaged")
+    either.voice_login(ada)
+    assert "Checked by Acme builtin" in ada.text
 
 
 def test_a_person_chooses_a_verifier_and_later_steps_prefer_it(either, remote, ada):

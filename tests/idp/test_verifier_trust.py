@@ -11,7 +11,7 @@ from bca.services import manifests
 from bca.services.directory import default_service_id
 from bca.services.models import IssuedManifest
 from idp.voice.models import ConsumerIdentity, VoiceHistory, VoiceUse
-from verifier import backchannel
+from verifier import direct
 from verifier.models import Identity
 
 
@@ -108,7 +108,7 @@ def test_only_the_manifests_key_can_accept_and_only_this_ticket(
 ):
     ticket = ada.ask_for_ticket().json()
     token = verdict(VoiceUse.objects.get(pk=ticket["use"]))
-    monkeypatch.setattr(backchannel, "collect", lambda _token, now: token)
+    monkeypatch.setattr(direct, "collect", lambda _token, now: token)
     answer = ada.ask_for_outcome(ticket).json()
     assert (answer["outcome"], answer["stage"] == "done") == (outcome, outcome == "accept")
     assert VoiceHistory.objects.get().failures == (0 if outcome == "accept" else 1)
