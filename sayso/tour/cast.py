@@ -10,6 +10,7 @@ from sayso.tour.visitor import LostError, Visitor, Voice
 PERSON = "person@example.com"
 SECOND_SIGNER = "signer@example.com"
 ADMINISTRATOR = "admin@example.com"
+AUDITOR = "auditor@example.com"
 PASSWORD = secrets.token_urlsafe(16)  # Never shown: a served demo is entered by its links.
 
 _TRIES = 3  # Like a person, the sample voice is now and then asked to read again.

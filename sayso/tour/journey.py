@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from cryptography.hazmat.primitives.serialization import Encoding
 from django.urls import reverse
 from django.utils import timezone
 
-from bca.authority.issuance import root_certificate
-from bca.log.export import export_chunks
+from bca.authority.issuance import roots_pem
+from bca.log.export import Export
 from common import outbox
 from idp.accounts.models import Person
 from sayso.demo.shortcuts import sign_in_path
-from sayso.tour import logins, signing
-from sayso.tour.cast import ADMINISTRATOR, PERSON, Say, expect
+from sayso.tour import audit, logins, signing
+from sayso.tour.cast import ADMINISTRATOR, AUDITOR, PERSON, Say, expect
 from sayso.tour.signer import Signer
 from sayso.tour.visitor import Visitor
 from sayso.wsgi import in_process_client
@@ -22,8 +21,11 @@ from voicesig.signing import results
 
 
 def take_tour(say: Say) -> None:
-    administrator, person, stranger = (Visitor(in_process_client()) for _ in range(3))
+    administrator, person, auditor, stranger = (Visitor(in_process_client()) for _ in range(4))
     logins.make_administrator(administrator, say)
+    kept = audit.appoint(auditor, administrator, say)
+    logins.inspect_verifier(say)
+    say("")
     logins.sign_in_by_voice(person, say)
     say("")
     sender = Signer(administrator)
@@ -34,16 +36,20 @@ def take_tour(say: Say) -> None:
     say("Someone with no account drops the bundle on the public page: valid.")
     signing.send_contract(sender, {"Demo Person": PERSON})  # For a served demo's visitor to sign.
     outbox.run_due_jobs()
+    say("")
+    audit.audit(auditor, person, say, kept=kept)
 
 
 def leave_files(folder: Path) -> list[str]:
     signed = SigningRequest.objects.get(status=SigningRequest.Status.COMPLETED)
+    log = Export(timezone.now())
     files = {
-        "root.pem": root_certificate().public_bytes(Encoding.PEM),
+        "root.pem": roots_pem().encode(),
         "signed.pdf": results.signed_pdf(signed),
         "bundle.zip": results.bundle(signed, now=timezone.now()),
         "dispute.key": dispute_key_file().read_bytes(),
-        "log.jsonl": b"".join(export_chunks(now=timezone.now())),
+        "log.jsonl": b"".join(log),
+        "checkpoint": log.checkpoint.note.encode(),
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)
@@ -51,10 +57,13 @@ def leave_files(folder: Path) -> list[str]:
 
 
 def sign_in_paths() -> dict[str, str]:
-    person, administrator = (Person.objects.get(email=each) for each in (PERSON, ADMINISTRATOR))
+    person, administrator, auditor = (
+        Person.objects.get(email=each) for each in (PERSON, ADMINISTRATOR, AUDITOR)
+    )
     waiting = SigningRequest.objects.get(status=SigningRequest.Status.OPEN)
     return {
         "Sign in as the person": sign_in_path(person, then=reverse("demo")),
         "Sign in as a signer": sign_in_path(person, then=waiting.signers.get().signing_path),
         "Sign in as the officer": sign_in_path(administrator, then=reverse("console:home")),
+        "Sign in as the auditor": sign_in_path(auditor, then=reverse("audit:home")),
     }

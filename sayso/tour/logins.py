@@ -1,7 +1,10 @@
-"""The tour's first half: the administrator, and signing in by voice."""
+"""The tour's start: the administrator, the verifier, and signing in by voice."""
 
 from django.urls import reverse
 
+from bca.services import monitoring
+from bca.services.directory import default_service_id
+from bca.services.manifests import newest_manifest, read_manifest
 from idp.accounts.roles import new_setup_token
 from idp.levels import Level
 from sayso.tour.cast import (
@@ -15,7 +18,7 @@ from sayso.tour.cast import (
     other_voice,
     own_voice,
 )
-from sayso.tour.visitor import Visitor, Voice
+from sayso.tour.visitor import LostError, Visitor, Voice
 
 
 def make_administrator(visitor: Visitor, say: Say) -> None:
@@ -23,7 +26,14 @@ def make_administrator(visitor: Visitor, say: Say) -> None:
     visitor.create_account(name="Demo Administrator", email=ADMINISTRATOR, password=PASSWORD)
     visitor.press("Become the administrator")
     expect(visitor, "Self-certified")
-    say("The one-time link makes the first administrator. The verifier is certified.")
+    say("The one-time link makes the first administrator.")
+
+
+def inspect_verifier(say: Say) -> None:
+    monitoring.visit(default_service_id())  # A served instance does so on its schedule.
+    if not read_manifest(newest_manifest(default_service_id())).inspection_sha256:
+        raise LostError("The verifier did not pass its inspection.")
+    say("The authority inspects the verifier, and puts the report's hash in its manifest.")
 
 
 def sign_in_by_voice(visitor: Visitor, say: Say) -> None:

@@ -25,7 +25,11 @@ def test_the_tour_goes_all_the_way_and_leaves_only_its_files(tmp_path):
     assert outcomes.count("accept") == 6
     assert outcomes.count("reject") >= 4
     assert [record["type"] for record in records].count("signature.made") == 2
+    audit = ["audit", "verify", out / "log.jsonl", "--trust", out / "root.pem", "--uses"]
+    audited = sayso(home, *audit, "--since", out / "checkpoint")
+    assert audited.returncode == 0, audited.stdout + audited.stderr
     for name, more in {"signed.pdf": [], "bundle.zip": ["--key", out / "dispute.key"]}.items():
         arguments = ["verify", out / name, "--trust", out / "root.pem", *more]
         checked = sayso(home, *arguments, *(["--out", out] if more else []), SAYSO_MODELS=DOWNLOADS)
         assert checked.returncode == 0, checked.stdout + checked.stderr
+    assert "log holds the document" in checked.stdout
