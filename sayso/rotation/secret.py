@@ -15,7 +15,7 @@ from sayso.instance import Instance, change_instance, current_instance, new_secr
 from sayso.rotation.records import record
 
 NAME = "secret"
-ACCEPTED_AFTER = timedelta(days=7)  # Longer than any session or mailed link lasts.
+ACCEPTED_AFTER = timedelta(days=15)  # Longer than any session or mailed link lasts.
 
 
 def key_id(key: str) -> str:
