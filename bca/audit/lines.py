@@ -6,6 +6,7 @@ from functools import partial
 from typing import Annotated, BinaryIO, Literal, NotRequired
 
 from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict  # Pydantic cannot read Python 3.11's own.
 
 from bca.audit.errors import Fault, TamperedError, UncheckableError
@@ -47,14 +48,18 @@ def read_lines(file: BinaryIO) -> Iterator[Line]:
             count += 1
 
 
+def _is_other_version(error: ErrorDetails) -> bool:
+    return error["loc"] == ("version",) and isinstance(error["input"], int)
+
+
 def _unreadable(text: bytes, error: ValidationError, *, number: int, index: int) -> Exception:
     if len(text) == MAX_LINE_BYTES:
         return UncheckableError(f"Line {number} is longer than {MAX_LINE_BYTES // 2**20} MiB.")
     if index == 0 and b'"leaf_hash"' not in text:
         return UncheckableError("This is not a log export: JSON Lines, in UTF-8.")
-    if index == 0 and any(each["loc"] == ("version",) for each in error.errors()):
+    if index == 0 and any(_is_other_version(each) for each in error.errors()):
         return UncheckableError(f"This release of Sayso reads only logs of version {VERSION}.")
-    if not text.endswith(b"\n") and error.errors()[0]["type"] == "json_invalid":
+    if not text.endswith(b"\n") and "EOF while parsing" in error.errors()[0]["msg"]:
         message = f"The file ends in the middle of record {index}."
         return TamperedError(Fault.TRUNCATED, message, index=index)
     message = f"Line {number}, where record {index} belongs, is damaged."

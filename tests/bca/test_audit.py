@@ -146,6 +146,8 @@ def test_what_cannot_be_checked_is_neither_valid_nor_invalid(log):
     ]:
         with pytest.raises(UncheckableError, match=cause):
             audited(log, **options)
+    with pytest.raises(UncheckableError, match="only logs of version 1"):
+        audited([line | {"version": 2} for line in log])
     del log[0]["export"]
     for lines, cause in [(log, "no signed"), ([], "empty"), ([{"a": 1}], "not a log export")]:
         with pytest.raises(UncheckableError, match=cause):
