@@ -22,6 +22,7 @@ from common.errors import SaysoError
 _COMPROMISES = (x509.ReasonFlags.key_compromise, x509.ReasonFlags.ca_compromise)
 _TEMPORARY = (x509.ReasonFlags.certificate_hold, x509.ReasonFlags.remove_from_crl)
 _SHORTEST_PREFIX = 8
+_EARLIEST_YEAR = 2000  # A browser takes "26" for the year 26, which no list can hold.
 
 
 class BadRevocationError(SaysoError):
@@ -82,6 +83,8 @@ def revoke(
         raise BadRevocationError("A certificate can only be revoked for good.")
     if since and (reason not in _COMPROMISES or since > now):
         raise BadRevocationError("Only a compromise can be dated, and only in the past.")
+    if since and since.year < _EARLIEST_YEAR:
+        raise BadRevocationError(f"Check the year of that date: it reads {since.year}.")
     certificate = Certificate.objects.select_for_update().filter(serial=f"{serial:x}").first()
     if certificate is None:
         raise BadRevocationError("This authority has issued no certificate with that serial.")
@@ -90,17 +93,15 @@ def revoke(
         raise BadRevocationError("Only a stolen root is revoked. Otherwise rotate it.")
     if role in (Role.ROOT, Role.ISSUING, Role.CROSS) and reason in _COMPROMISES:
         reason = x509.ReasonFlags.ca_compromise
-    # Lists and timestamps count whole seconds. What was signed earlier in this second stands.
-    date = (since or now + timedelta(seconds=1)).replace(microsecond=0)
-    if not _is_news(certificate, reason, date):
+    if not _is_news(certificate, reason, _void_from(since, now)):
         return False
 
     if role in ROTATABLE and certificate == newest(role):
         _replace(certificate, by=by, root_keys=root_keys, now=now)
     if role is Role.ROOT:
-        _disown(certificate, date, root_keys=root_keys, now=now)
+        _disown(certificate, since, root_keys=root_keys, now=now)
     for each in filter(None, (certificate, certificate.cross)):
-        if _mark(each, reason, date, now=now) and each.issuer:
+        if _mark(each, reason, since, now=now) and each.issuer:
             publish(each.issuer, now, root_keys=root_keys)
     if role is Role.ROOT:
         roots_changed.send(None)
@@ -115,12 +116,19 @@ def _replace(certificate: Certificate, *, by: Staff, root_keys: RootKeys, now: d
     rotate(Role(certificate.role), by=by, root_keys=root_keys, now=now)
 
 
-def _disown(root: Certificate, date: datetime, *, root_keys: RootKeys, now: datetime) -> None:
+def _disown(
+    root: Certificate, since: datetime | None, *, root_keys: RootKeys, now: datetime
+) -> None:
     """Nothing can list a root as revoked, so end all that it certified."""
     for issued in Certificate.objects.filter(issuer=root):
-        _mark(issued, x509.ReasonFlags.ca_compromise, date, now=now)
+        _mark(issued, x509.ReasonFlags.ca_compromise, since, now=now)
     if can_sign(root, root_keys):
         publish(root, now, root_keys=root_keys)
+
+
+def _void_from(since: datetime | None, now: datetime) -> datetime:
+    """Lists and timestamps count whole seconds. What was signed earlier in this second stands."""
+    return (since or now + timedelta(seconds=1)).replace(microsecond=0)
 
 
 def _is_news(certificate: Certificate, reason: x509.ReasonFlags, date: datetime) -> bool:
@@ -131,8 +139,9 @@ def _is_news(certificate: Certificate, reason: x509.ReasonFlags, date: datetime)
 
 
 def _mark(
-    certificate: Certificate, reason: x509.ReasonFlags, date: datetime, *, now: datetime
+    certificate: Certificate, reason: x509.ReasonFlags, since: datetime | None, *, now: datetime
 ) -> bool:
+    date = _void_from(since, now)
     if not _is_news(certificate, reason, date):
         return False
     date = min(date, certificate.revoked_at or date)
@@ -142,6 +151,6 @@ def _mark(
     records.append(RecordType.CERTIFICATE_REVOKED, body, now=now)
     compromised = reason in _COMPROMISES
     certificate_revoked.send(
-        None, serial=certificate.serial, compromised=compromised, since=min(date, now), now=now
+        None, serial=certificate.serial, compromised=compromised, since=since, now=now
     )
     return True

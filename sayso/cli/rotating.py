@@ -1,9 +1,10 @@
 """What `sayso keys rotate` and `forget` do and say for each key. Django has been started."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TypeVar
 
 import click
 from django.conf import settings
@@ -17,6 +18,8 @@ from sayso.rotation import data as data_key
 from sayso.rotation import secret as secret_key
 from sayso.rotation import verifier_key
 from sayso.rotation.records import record
+
+Step = TypeVar("Step")
 
 _PROGRESS_EVERY_S = 2
 
@@ -61,7 +64,7 @@ def secret() -> None:
 def data() -> None:
     if not data_key.begin_rotation(datetime.now(UTC)):
         click.echo("Finishing the rotation that was begun earlier.")
-    _show_progress(data_key.reencrypt())
+    _reencrypt(data_key.reencrypt())
     click.echo(
         "Everything is under the new data key. Back up instance.json now.\n"
         "It keeps the former key, for earlier backups, until `sayso keys forget data`."
@@ -87,16 +90,18 @@ def dispute(out: Path | None, former_files: Sequence[Path]) -> None:
     path = out or dispute_key_file()
     rotate(path, now=datetime.now(UTC))
     click.echo(f"The new dispute key is in {path}. Keep it off this machine: it has no copy.")
-    opened = list(carry_over(former))
+    opened = list(_reporting(carry_over(former), lambda _: 1))
     click.echo(f"It opens {opened.count(True):,} of {len(opened):,} earlier recordings.")
     click.echo("Keep the former key too: it alone opens bundles that were downloaded before now.")
+    for kept in sorted(set(dispute_files_at_home()) - {path}):
+        click.echo(f"A former key is in {kept}.")
 
 
 def forget(name: str, dispute_files: Sequence[Path]) -> int:
     now = datetime.now(UTC)
     if name == "data":
         count = len(settings.DATA_KEYS) - 1
-        _show_progress(data_key.forget_former_keys(now))
+        _reencrypt(data_key.forget_former_keys(now))
         return count
     if name == "secret":
         return secret_key.forget_former_keys(now)
@@ -127,15 +132,22 @@ def _forget_oidc(now: datetime) -> int:
     return len(forgotten)
 
 
-def _show_progress(batches: Iterable[Batch]) -> None:
-    moved, unreadable, shown_at = 0, set(), time.monotonic()
-    for batch in batches:
+def _reporting(steps: Iterable[Step], size: Callable[[Step], int]) -> Iterator[Step]:
+    done, shown_at = 0, time.monotonic()
+    for step in steps:
+        done += size(step)
+        if time.monotonic() - shown_at > _PROGRESS_EVERY_S:
+            click.echo(f"{done:,} so far…", err=True)
+            shown_at = time.monotonic()
+        yield step
+
+
+def _reencrypt(batches: Iterable[Batch]) -> None:
+    moved, unreadable = 0, set()
+    for batch in _reporting(batches, lambda batch: batch.moved):
         moved += batch.moved
         if batch.unreadable:
             unreadable.add(batch.column)
-        if time.monotonic() - shown_at > _PROGRESS_EVERY_S:
-            click.echo(f"{moved:,} so far, now in {batch.column}", err=True)
-            shown_at = time.monotonic()
     click.echo(f"Values re-encrypted: {moved:,}.")
     if unreadable:
         raise Refusal(

@@ -97,6 +97,7 @@ def test_revocations_that_could_mislead_are_refused():
         (serial, ReasonFlags.certificate_hold, None),
         (serial, ReasonFlags.superseded, now - day),
         (serial, ReasonFlags.key_compromise, now + day),
+        (serial, ReasonFlags.key_compromise, now.replace(year=26, day=1)),
         (serial + 1, ReasonFlags.superseded, None),
         (root_certificate().serial_number, ReasonFlags.superseded, None),
     ]:

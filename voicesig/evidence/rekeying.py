@@ -13,7 +13,7 @@ from voicesig.evidence.dispute import dispute_jwk
 from voicesig.evidence.models import DisputeKey
 from voicesig.signing.models import Signature
 
-_PAGE = 100
+_PAGE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ def carry_over(private_keys: Mapping[str, bytes], *, drop_former: bool = False) 
                 signature = sealed.filter(pk=signature_id).first()
                 opens = signature is None or _rekey(signature, change)
             yield opens
-            let_others_write()
+        let_others_write()
         page = list(ids.filter(pk__gt=page[-1])[:_PAGE])
 
 

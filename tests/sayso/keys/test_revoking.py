@@ -14,9 +14,10 @@ from bca.protocol.messages import Category, VerdictRequest, stamp
 from bca.services.directory import default_service_id
 from bca.services.manifests import ManifestRevokedError, newest_manifest, require_valid
 from idp.voice.consumer import consumer
-from tests.sayso.keys.earlier import Document, Earlier, get, logged, published_roots
+from tests.sayso.keys.earlier import Document, Earlier, audited, get, logged, published_roots
 from tests.sayso.keys.staff import officer
 from tests.support import journeys, pki, signing
+from tests.voicesig.pades.peers import pyhanko_says
 from verifier import backchannel
 from voicesig import pades
 from voicesig.pades.revocation import crl_urls
@@ -37,7 +38,7 @@ def require_voice_login(app):
     assert "vbm" in login.claims["amr"]
 
 
-@pytest.mark.parametrize("role", [Role.TIMESTAMPER, Role.AUDIT_SEAL, Role.LOG_SIGNER])
+@pytest.mark.parametrize("role", [Role.AUDIT_SEAL, Role.LOG_SIGNER])
 def test_revoking_a_key_in_use_replaces_it(keys, wait, role):
     earlier, former = Earlier(), newest(role)
     wait(seconds=2)
@@ -47,6 +48,19 @@ def test_revoking_a_key_in_use_replaces_it(keys, wait, role):
     assert (former.revocation_reason, newest(role).revoked_at) == ("superseded", None)
     assert logged("certificate.revoke")[0]["serial"] == former.serial
     earlier.require_no_loss()
+
+
+@pytest.mark.parametrize("role", [Role.TIMESTAMPER, Role.ISSUING])
+def test_documents_outlast_a_key_that_was_revoked_but_not_stolen(keys, wait, role):
+    finished, half_signed = Document(2), Document(1)
+    wait(days=1)
+    keys("revoke", newest(role).serial, "--reason", "retired", "--yes")
+    wait(days=1)
+    half_signed.sign()
+    later = Document(2)
+    assert {each.status() for each in (finished, half_signed, later)} == {"valid"}
+    for document in (finished, later):  # It cannot judge the third, as docs/keys.md says.
+        assert pyhanko_says(document.pdf, published_roots()) == ["OK", "OK"]
 
 
 @pytest.mark.parametrize("role", [Role.CONSUMER, Role.ISSUING, Role.ROOT])
@@ -91,6 +105,7 @@ def test_a_stolen_root_leaves_the_published_roots(keys):
     keys("revoke", stolen.serial, *STOLEN)
     assert published_roots() == [newest(Role.ROOT).parsed] != [stolen.parsed]
     assert (document.status(), Document(2).status()) == ("indeterminate", "valid")
+    audited(published_roots())
     assert not Certificate.objects.filter(issuer=stolen, revoked_at=None).exists()
 
 

@@ -114,9 +114,8 @@ def test_a_voice_signature_spans_the_rotation_of_every_key(keys, app):
     ada.sign_document(later)
 
     def opened(bundle, roots, key):
-        report = verify(bundle, roots=roots, now=pki.now(), key=key)
-        assert report.status == "valid", report
-        assert report.signatures[-1].hearing
+        assert verify(bundle, roots=roots, now=pki.now()).status == "valid"
+        assert verify(bundle, roots=roots, now=pki.now(), key=key).signatures[-1].hearing.speaker
 
     opened(old_bundle, old_roots, old_dispute_key)
     opened(old_bundle, published_roots(), old_dispute_key)
