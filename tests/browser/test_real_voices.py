@@ -80,7 +80,7 @@ def test_the_speaker_gets_in_and_nobody_else_does(browser, server, clips):
     browser.page.goto("/portal/")
     outcomes = browser.page.locator("tbody .badge").all_inner_texts()
     assert outcomes == ["Not accepted"] * 3 + ["Accepted", "Done"]
-    assert "Example Bank Verify Sayso verifier" in " ".join(
+    assert "Example Bank Voice check Sayso verifier" in " ".join(
         browser.page.locator("tbody").inner_text().split()
     )
     browser.look("portal")
