@@ -27,6 +27,6 @@ def require_fresh_pass(
         raise InspectionNeededError("Its last inspection is over 72 hours old. Inspect it again.")
     if since and inspection.requested_at < since:
         raise InspectionNeededError(
-            "Its standing has changed since its last inspection. Inspect it again."
+            "It has been certified or stopped since its last inspection. Inspect it again."
         )
     return inspection

@@ -141,6 +141,12 @@ def checks_of(inspection: Inspection) -> list[dict[str, object]]:
     return sorted([*inspection.changes, *checks], key=lambda check: bool(check["passed"]))
 
 
+def threshold_found(inspection: Inspection | None) -> str:
+    """A digest says only that something changed. This says whether it is now more lenient."""
+    checks = report_of(inspection).checks if inspection and inspection.report else ()
+    return next((check.detail for check in checks if check.name == "threshold"), "")
+
+
 def explain(error: Exception, service_id: str) -> str:
     if isinstance(error, SaysoError):
         return str(error)

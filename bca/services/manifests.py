@@ -94,8 +94,11 @@ def issue_manifest(
     )
     body = {"service": service.id, "manifest": manifest.jti, "token": token}
     records.append(RecordType.MANIFEST_ISSUED, body, now=now)
+    issued_at = now
+    while service.manifests.filter(issued_at=issued_at).exists():  # One of them must be the newest.
+        issued_at += timedelta.resolution
     return service.manifests.create(
-        id=manifest.jti, token=token, issued_at=now, inspection=inspection
+        id=manifest.jti, token=token, issued_at=issued_at, inspection=inspection
     )
 
 

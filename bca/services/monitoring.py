@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from bca import inspection as inspector
 from bca.protocol.errors import OverloadedError
-from bca.services import health, inspections, manifests
+from bca.services import health, inspections
 from bca.services.delivery import deliver
 from bca.services.directory import Listing, Status, listing_of
 from bca.services.models import Inspection, IssuedManifest, Service
@@ -64,7 +64,9 @@ def visit(service_id: str) -> None:
         if isinstance(error, OverloadedError) and overdue < PATIENCE_WITH_BUSY:
             return  # The visit stays due.
         cause = inspections.explain(error, service_id)
-        health.note_unreachable(service_id, cause=cause, now=timezone.now())
+        with transaction.atomic():
+            if _still_holds(listing):
+                health.note_unreachable(service_id, cause=cause, now=timezone.now())
     Service.objects.filter(pk=service_id).update(visited_at=timezone.now())
 
 
@@ -82,8 +84,14 @@ def _probe(listing: Listing) -> None:
     if not changes and (listing.service.unreachable_since or not issued.is_delivered):
         deliver(issued, now=timezone.now())
     with transaction.atomic():
-        if manifests.newest_manifest(service.id) != issued:
-            return  # An officer approved the change meanwhile.
+        if not _still_holds(listing):
+            return
         if changes:
             suspend_for(changes, service.id, reason=Reason.CHANGED, now=timezone.now())
         health.note_reachable(service.id, now=timezone.now())
+
+
+def _still_holds(listing: Listing) -> bool:
+    """During a visit, an officer may have approved the change, or revoked the service."""
+    current = listing_of(listing.service.id, now=timezone.now())
+    return current.issued == listing.issued and _is_watched(current)

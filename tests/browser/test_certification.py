@@ -36,12 +36,14 @@ def test_an_officer_certifies_watches_and_revokes_a_verifier(browser, server, ve
         browser.press("Inspect")
         browser.page.get_by_role("button", name="Approve").wait_for(timeout=120_000)
         browser.look(name)
+        shown = browser.page.locator("main").inner_text()
         browser.press("Approve")
+        return shown
 
-    browser.context.set_default_timeout(120_000)
+    browser.context.set_default_timeout(60_000)
     browser.page.goto(server.link("dministrator"))
     browser.create_account("olive@example.com")
-    browser.press("Become the administrator")
+    browser.press("Become the administrator as olive@example.com")
     browser.press("Certify verifiers")
     browser.press("Upload an application")
     file = {"name": "acme.jwt", "mimeType": "text/plain", "buffer": verifier.application().encode()}
@@ -69,7 +71,7 @@ def test_an_officer_certifies_watches_and_revokes_a_verifier(browser, server, ve
     browser.look("services")
     browser.press(f"Review {NAME}")
     browser.see("What would change")
-    inspect_and_approve("application-change")
+    assert "As inspected now" in inspect_and_approve("application-change")
     browser.press("Resume")
     status_is("Certified")
     browser.look("service-changed")

@@ -52,6 +52,8 @@ def application(request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
         context |= {
             "listing": listing,
             "changes": facts.differences(listing.manifest.service, service),
+            "old_threshold": inspections.threshold_found(listing.issued.inspection),
+            "new_threshold": inspections.threshold_found(inspection),
         }
     try:
         approvals.grounds_for(shown, now=now)

@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from bca.authority.issuance import root_certificates
+from bca.authority.signals import senders_revoked
 from bca.protocol.manifest import open_manifest
 from bca.protocol.messages import Category
 from bca.services import applications, approvals, inspections, manifests, suspensions
@@ -186,3 +187,19 @@ def test_a_providers_words_stay_text_on_every_page(officer):
         officer.open(path)
         assert markup in officer.text, path
         assert markup not in officer.response.text, path
+
+
+def test_signing_anew_changes_neither_expiry_nor_standing(acme, wait):
+    service_id, revoked = acme.certified().service_id, Applicant().certified()
+    manifests.revoke_service(revoked.service_id, officer=OFFICER.id, now=timezone.now())
+    suspend(service_id)
+    before = listing(service_id)
+    wait(days=10)
+    now = timezone.now()
+    for _ in range(2):
+        senders_revoked.send(None, now=now)
+    after = listing(service_id)
+    assert after.issued.issued_at > now
+    assert (after.status, after.expires_at) == ("suspended", before.expires_at)
+    assert after.manifest.inspection_sha256 == before.manifest.inspection_sha256
+    assert listing(revoked.service_id).issued == revoked

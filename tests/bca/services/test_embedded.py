@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -13,6 +14,7 @@ from common.models import Job
 from sayso import embedded
 from tests.support.services import OFFICER, carry_out, listing
 from verifier.models import Identity, StoredVoiceprint
+from verifier.scoring.pool import PLACES_PER_WORKER, shared_pool
 
 pytestmark = pytest.mark.usefixtures("instance")
 
@@ -105,3 +107,16 @@ def test_one_that_is_not_what_its_manifest_says_is_suspended_at_the_first_visit(
     monitoring.visit(default_service_id())
     assert listing().service.suspension_reason == "inspection_failed"
     assert alerts() == ["A voice verifier has been suspended"]
+
+
+def test_a_busy_verifier_is_given_time_and_then_shown_as_an_outage(wait, settings):
+    service_id = default_service_id()
+    wait(seconds=settings.MONITOR_EVERY_S)
+    with ExitStack() as places:
+        for _ in range(settings.VERIFIER_WORKERS * PLACES_PER_WORKER):
+            places.enter_context(shared_pool().place())
+        monitoring.visit(service_id)
+        assert listing().status == "certified"
+        wait(minutes=3)
+        monitoring.visit(service_id)
+    assert listing().status == "outage"
