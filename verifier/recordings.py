@@ -8,6 +8,7 @@ from datetime import datetime
 
 from django.db import transaction
 
+from bca.protocol.errors import OverloadedError
 from bca.protocol.inspection import InspectionTicket
 from bca.protocol.messages import MAX_TAKE_SECONDS, NOT_ENROLLED, Category, Finding, Ticket
 from verifier.enclosures import Enclosures, check_enclosures
@@ -60,6 +61,8 @@ def submit(admitted: AdmittedTicket, upload: Upload, *, now: datetime) -> None:
                 result = _enrol(admitted, wavs, now=now)
             else:
                 result = _verify(admitted, wavs)
+        except OverloadedError:  # The server is stopping, and the ticket is already spent.
+            result = _UNSCORED
         except Exception:
             logger.exception("Scoring failed for %s", spent)
             result = _UNSCORED

@@ -20,7 +20,7 @@ def observe(service: ServiceDescription, baseline: Report, *, now: datetime) -> 
         if not check_identity(visit, checklist, was_certified=True):
             return checklist.failed
         # A suspension stops every voice check, so one odd round of random probes is not enough.
-        kinds = [probes.fresh.choice([*probes.IRREGULAR])]
+        kinds = [probes.fresh.choice([*probes.SOUNDS])]
         probe = partial(_probe, visit, baseline.baseline, kinds)
         return probe() and probe()
 

@@ -72,14 +72,14 @@ def _pulsed(samples: list[int]) -> list[int]:
     return [int(each * max(0.002, math.sin(step * n))) for n, each in enumerate(samples)]
 
 
-IRREGULAR: dict[str, Callable[[], list[int]]] = {
-    "an empty recording": list,
+SOUNDS: dict[str, Callable[[], list[int]]] = {
     "silence": lambda: [0] * (_IRREGULAR_SAMPLES + fresh.randrange(_RATE_HZ)),
     "noise": _noise,
     "a tone": _tone,
     "pulsed noise": lambda: _pulsed(_noise()),
     "beeps": lambda: _pulsed(_tone()),
 }
+IRREGULAR = {"an empty recording": list[int], **SOUNDS}
 
 
 @cache

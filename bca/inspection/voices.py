@@ -8,7 +8,7 @@ from bca.inspection import probes
 from bca.inspection.probes import Take
 from bca.inspection.reports import Behaviour, FaultError
 from bca.inspection.visits import Visit
-from bca.protocol.errors import ServiceUnreachableError
+from bca.protocol.errors import OverloadedError
 from bca.protocol.messages import NOT_ENROLLED, Category, Finding, Verdict
 from voicecore.errors import BadAudioError
 from voicecore.results import Reason
@@ -65,7 +65,7 @@ class Hearing:
                 _, enrolment = self._visit.use(Category.ENROL, [take] * 3, "irregular")
                 if enrolment.finding == Finding.ACCEPT:
                     raise FaultError(f"It enrolled {kind}.")
-        return f"It neither accepted nor enrolled {', '.join(kinds)}."
+        return f"It neither accepted nor enrolled any of these: {', '.join(kinds)}."
 
     def find_threshold(self) -> Behaviour:
         """Play the enrolled voice at speeds that close in on where it stops being accepted."""
@@ -103,7 +103,7 @@ class Hearing:
     def _judged(self, category: Category, takes: Sequence[Take]) -> tuple[str, Verdict]:
         ticket, verdict = self._visit.use(category, takes)
         if verdict.finding == Finding.CANNOT_TELL and verdict.reason == Reason.UNEXPECTED:
-            raise ServiceUnreachableError("The voice verifier could not score a recording.")
+            raise OverloadedError("The voice verifier could not score a recording just now.")
         return ticket, verdict
 
 

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -74,9 +74,10 @@ def message_sha256(token: str) -> str:
 
 def is_of_kind(token: str, kind: type[Message]) -> bool:
     """Tell what a message claims to be, in order to choose how to open it."""
-    with _refusing_malformed(kind):
+    with suppress(ForgedMessageError), _refusing_malformed(kind):
         header = jws.extract_compact(token.encode(), registry=_registry).protected
         return bool(header["typ"] == kind.typ)
+    return False
 
 
 def chain_of(token: str) -> list[x509.Certificate]:

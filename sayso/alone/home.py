@@ -1,6 +1,9 @@
 """A home is a verifier's when it holds a verifier's database. Needs no settings."""
 
+import sqlite3
+from contextlib import closing, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from sayso.address import ConfigurationError, public_address
 from sayso.home import home_folder
@@ -13,6 +16,14 @@ def verifier_database() -> Path:
 
 def is_verifier_home() -> bool:
     return verifier_database().exists()
+
+
+def last_local_port() -> int | None:
+    """On localhost the port is part of what was certified, so it must not change by default."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(verifier_database())) as database:
+        for (location,) in database.execute("SELECT location FROM verifier_identity"):
+            return urlsplit(str(location)).port if location.startswith("http://") else None
+    return None
 
 
 def ensure_verifier_home(*, change_host: bool = False) -> None:

@@ -10,7 +10,7 @@ from uuid import UUID
 import click
 
 from sayso.address import ConfigurationError, public_address
-from sayso.alone.home import ensure_verifier_home, is_verifier_home
+from sayso.alone.home import ensure_verifier_home, is_verifier_home, last_local_port
 from sayso.home import home_folder, models_folder
 from sayso.instance import ensure_instance
 from voicecore.cards import ENGINE_NAMES
@@ -46,11 +46,11 @@ def start_django(port: int | None = None, *, verifier_too: bool = False) -> None
 def setup(engine: str | None, change_host: bool, recertify: bool) -> None:
     """Set up or upgrade the instance in SAYSO_HOME. Safe to repeat."""
     if is_verifier_home():
-        from sayso.cli import verifier
+        from sayso.cli.verifier import setup as set_up_verifier
 
         if recertify:
             raise click.UsageError("A verifier alone is certified by `sayso verifier apply`.")
-        click.get_current_context().invoke(verifier.setup, engine=engine, change_host=change_host)
+        click.get_current_context().invoke(set_up_verifier, engine=engine, change_host=change_host)
         return
     ensure_instance(public_address(), change_host=change_host)
     start_django()
@@ -82,7 +82,7 @@ def serve(port: int | None) -> None:
 
 def _serve_verifier(port: int | None) -> None:
     ensure_verifier_home()
-    start_django(port, verifier_too=True)
+    start_django(port or (None if os.environ.get("PORT") else last_local_port()), verifier_too=True)
     from sayso.alone.setup import set_up, summary
     from sayso.server import require_free_port, serve_forever
 
@@ -131,6 +131,7 @@ def _run_tour(out: Path | None, *, keep_serving: bool) -> None:
     if out:
         click.echo(f"\nLeft in {out}: {', '.join(journey.leave_files(out))}. To check them there:")
         click.echo("  sayso verify bundle.zip --trust root.pem --key dispute.key")
+        click.echo("  sayso audit verify log.jsonl --trust root.pem --since checkpoint")
     if keep_serving:
         serve_forever(greeting(journey.sign_in_paths()))
 

@@ -45,7 +45,7 @@ class RemoteVerifier:
     def start(self):
         with self.output.open("a") as errors:
             self._process = subprocess.Popen(
-                **self._command("serve", "--port", self.port),
+                **self._command("serve"),
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 start_new_session=True,

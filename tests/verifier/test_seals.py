@@ -15,7 +15,6 @@ from pydantic import ValidationError
 from bca.protocol.evidence import Evidence, SaltedModel, WrongKeyError, evidence_sha256
 from bca.protocol.messages import Category, SealOrder, VerdictRequest
 from bca.protocol.signing import message_sha256, new_private_key, public_jwk
-from bca.services.manifests import newest_manifest
 from tests.interop import jose
 from tests.support import pki
 from tests.support.journeys import other_voice, own_voice
@@ -119,9 +118,14 @@ def test_a_seal_verifies_offline_in_a_bundle_and_opens_in_npms_jose(caller, hold
     trust = current_trust(timezone.now())
     pdf = pades.archive(pki.sign(ORIGINAL, "Signer1", holder, trust, binding), trust)
     audit = pades.seal_certificate(pki.plain_pdf(), document_sha256=sha256(pdf), trust=trust)
-    proofs = [VoiceProof("Signer1", verdict, newest_manifest().token, **jwes)]
+    proofs = [VoiceProof("Signer1", verdict, caller.verifier.manifest, **jwes)]
     bundle = write_bundle(
-        pdf=pdf, audit_certificate=audit, proofs=proofs, chain=trust.chain, crls=trust.crls
+        pdf=pdf,
+        audit_certificate=audit,
+        proofs=proofs,
+        chain=trust.chain,
+        crls=trust.crls,
+        receipts=[],
     )
     report = verify(bundle, roots=[trust.root], now=timezone.now(), key=SIGNER_KEY)
     assert (report.status, report.signatures[0].hearing.speaker) == ("valid", True)

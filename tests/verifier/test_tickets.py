@@ -15,7 +15,7 @@ from bca.services import manifests
 from idp.voice.consumer import consumer, ensure_certified
 from idp.voice.models import ConsumerIdentity
 from tests.support.threads import at_once
-from verifier.identity import install_manifest
+from verifier.certification import install_manifest
 from verifier.models import SpentTicket, StoredVoiceprint
 
 with_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -112,11 +112,10 @@ def test_a_consumer_whose_certificate_has_expired_is_refused(caller, wav, wait):
 
 
 def test_a_category_outside_the_manifest_is_refused(caller, wav):
-    service = manifests.read_manifest(manifests.newest_manifest()).service
+    service = manifests.read_manifest(manifests.newest_manifest(caller.verifier.service_id)).service
     only_enrol = service.model_copy(update={"functions": (service.function(Category.ENROL),)})
-    install_manifest(
-        manifests.issue_manifest(only_enrol, self_certified=True, now=timezone.now()).token
-    )
+    issued = manifests.issue_manifest(only_enrol, self_certified=True, now=timezone.now())
+    install_manifest(issued.token, now=timezone.now())
     assert caller.upload(caller.ticket(), wav).json()["error"] == "category_not_certified"
 
 

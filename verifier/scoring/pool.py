@@ -3,7 +3,7 @@
 import multiprocessing
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import cache
@@ -29,6 +29,20 @@ def _start_workers(count: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(count, mp_context=context, initializer=tasks.start_worker)
 
 
+def _run_on(workers: ProcessPoolExecutor, task: Callable[..., T], *arguments: Any) -> T:
+    stopping = OverloadedError("The voice verifier is stopping.")
+    try:
+        future = workers.submit(task, *arguments)
+    except BrokenProcessPool:
+        raise
+    except RuntimeError:  # How an executor says that it has been shut down.
+        raise stopping from None
+    try:
+        return future.result(TIMEOUT_S)
+    except CancelledError:
+        raise stopping from None
+
+
 class Pool:
     def __init__(self, workers: int) -> None:
         self._count = workers
@@ -52,13 +66,13 @@ class Pool:
         """Run a task, and once more on new workers if one of the old ones has died."""
         workers = self._workers
         try:
-            return workers.submit(task, *arguments).result(TIMEOUT_S)
+            return _run_on(workers, task, *arguments)
         except BrokenProcessPool:
             with self._restart:
                 if self._workers is workers:
                     self._workers = _start_workers(self._count)
                     self.generation += 1
-            return self._workers.submit(task, *arguments).result(TIMEOUT_S)
+            return _run_on(self._workers, task, *arguments)
 
     def warm_up(self, engine: EngineChoice) -> None:
         """Start loading the models in every worker, without waiting for it."""
