@@ -1,5 +1,6 @@
 """Who may read, and the record of each read."""
 
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -11,7 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from bca.console.names import READ
-from bca.log.sequencing import sequence
+from bca.log.sequencing import BrokenLogError, sequence
 from bca.staff import Role, Staff, View, for_staff
 from common.errors import SaysoError
 
@@ -25,7 +26,8 @@ def for_auditors(view: View) -> View:
     @require_GET
     @wraps(view)
     def reading(request: HttpRequest, staff: Staff, **kwargs: Any) -> HttpResponseBase:
-        sequence()  # Records are shown by their number.
+        with suppress(BrokenLogError):  # The overview and each proof then say so.
+            sequence()  # Records are shown by their number.
         return view(request, staff, **kwargs)
 
     return reading

@@ -39,9 +39,15 @@ def export(request: HttpRequest, staff: Staff, ending: str) -> StreamingHttpResp
     form = PeriodForm(request.GET, names)
     require_valid(form)
     log_read(staff, "faults_exported", query=form.for_the_log)
-    steps = Check(form.period).steps()
-    batches = ([ShownUse(use, names).exported() for use in uses] for uses in steps)
-    return streams.table("faults", ending, ShownUse.COLUMNS, batches)
+    return streams.table("faults", ending, ShownUse.COLUMNS, _rows(Check(form.period), names))
+
+
+def _rows(check: Check, names: Names) -> Iterator[list[dict[str, object]]]:
+    try:
+        for faulty in check.steps():
+            yield [ShownUse(use, names).exported() for use in faulty]
+    except TamperedError as error:  # A file that merely ended would look like a clean result.
+        yield [dict.fromkeys(ShownUse.COLUMNS) | {"index": error.index, "faults": "damaged"}]
 
 
 def _filled(frame: str, check: Check, names: Names, *, query: str) -> Iterator[str]:

@@ -89,3 +89,4 @@ def test_the_result_owns_up_to_what_it_could_not_check_or_show(auditor, story, m
     auditor.open("/audit/check/?run=1")
     assert "The check stopped" in auditor.text
     assert "No faults" not in auditor.text
+    assert faults(auditor)[None] == "damaged"

@@ -3,6 +3,7 @@
 from io import BytesIO
 
 from cryptography import x509
+from django.db.models import F
 from django.utils import timezone
 
 from bca.audit.receipts import check_receipt, read_receipt
@@ -10,7 +11,7 @@ from bca.audit.verify import verify
 from bca.authority.models import Certificate
 from bca.authority.revocation import revoke
 from bca.log import records
-from bca.log.models import Record
+from bca.log.models import LogHead, Record
 from bca.services.manifests import issue_manifest, newest_manifest, read_manifest
 from bca.services.models import IssuedManifest
 from idp.accounts.models import Person
@@ -116,3 +117,10 @@ def test_a_manifest_shows_what_changed_and_what_befell_the_service(auditor, stor
         auditor.open(path)
         assert auditor.response.status_code == 200
     assert "does not verify" in auditor.text
+
+
+def test_the_overview_still_opens_on_a_log_that_has_lost_records(auditor):
+    auditor.open("/audit/")
+    LogHead.objects.update(size=F("size") + 5)
+    auditor.open("/audit/")
+    assert "The log has no valid checkpoint" in auditor.text
