@@ -7,7 +7,7 @@ class RevocationForm(forms.Form):
         coerce=ReasonFlags,
         choices=[
             ("", "Choose one"),
-            (ReasonFlags.key_compromise.value, "The key was stolen, or may have been"),
+            (ReasonFlags.key_compromise.value, "It may have been stolen"),
             (ReasonFlags.superseded.value, "It has been replaced"),
             (ReasonFlags.cessation_of_operation.value, "It is no longer needed"),
             (ReasonFlags.affiliation_changed.value, "What it says is no longer true"),

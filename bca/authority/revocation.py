@@ -32,11 +32,11 @@ class BadRevocationError(SaysoError):
 def find_certificate(serial: str) -> Certificate:
     """Take a serial as any tool prints it, or its first eight digits or more."""
     digits = re.sub(r"[\s:]", "", serial.lower()).removeprefix("serial=").removeprefix("0x")
-    digits = digits.lstrip("0")
     if not re.fullmatch(f"[0-9a-f]{{{_SHORTEST_PREFIX},40}}", digits):
         raise BadRevocationError(
             f"Give the serial in hexadecimal: its first {_SHORTEST_PREFIX} digits at least."
         )
+    digits = digits.lstrip("0")
     found = Certificate.objects.filter(serial__gte=digits, serial__lt=f"{digits}g")[:2]
     if len(found) != 1:
         raise BadRevocationError(

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from sayso.cli import root_key
-from sayso.cli.instance import start_django
+from sayso.cli.upgraded import start_upgraded
 
 _AUTHORITY = (
     "root",
@@ -63,7 +63,7 @@ def keys() -> None:
 @click.option("--json", "as_json", is_flag=True, help="A line of JSON for each key.")
 def list_keys(with_former: bool, as_json: bool) -> None:
     """Show every key, its state, and what needs attention."""
-    start_django(verifier_too=True)
+    start_upgraded(verifier_too=True)
     from sayso.rotation.listing import all_keys
     from sayso.rotation.records import is_whole_instance
 
@@ -159,7 +159,7 @@ def revoke(
     yes: bool,
 ) -> None:
     """Revoke a certificate for good. A key that is in use is replaced."""
-    start_django()
+    start_upgraded()
     from cryptography.x509 import ReasonFlags
 
     from bca.authority.inventory import describe
@@ -192,4 +192,4 @@ def _start_for(name: str) -> None:
         meant_for = _OPTION_IS_FOR.get(option.name or "", _NAMES)
         if context.params[option.name or ""] and name not in meant_for:
             raise click.UsageError(f"{option.opts[0]} does not apply to the {name} key.")
-    start_django(verifier_too=name in _ON_A_VERIFIER)
+    start_upgraded(verifier_too=name in _ON_A_VERIFIER)

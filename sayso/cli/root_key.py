@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from sayso.cli.instance import start_django
 from sayso.cli.refusals import Refusal
+from sayso.cli.upgraded import start_upgraded
 from sayso.home import home_folder
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def read(root_file: Path | None, passphrase_file: Path | None) -> "RootKeys":
 @_passphrase_option
 def offline(file: Path, passphrase_file: Path | None) -> None:
     """Move the root key out of the database, into FILE under a passphrase."""
-    start_django()
+    start_upgraded()
     from bca.authority.offline import root_is_offline, take_offline
     from sayso.cli.rotating import scrub
 
@@ -66,7 +66,7 @@ def offline(file: Path, passphrase_file: Path | None) -> None:
 @_passphrase_option
 def online(root_file: Path, passphrase_file: Path | None) -> None:
     """Put the root key back in the database."""
-    start_django()
+    start_upgraded()
     from bca.authority.offline import bring_online
 
     bring_online(read(root_file, passphrase_file), now=datetime.now(UTC))

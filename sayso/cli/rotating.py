@@ -90,8 +90,8 @@ def dispute(out: Path | None, former_files: Sequence[Path]) -> None:
     path = out or dispute_key_file()
     rotate(path, now=datetime.now(UTC))
     click.echo(f"The new dispute key is in {path}. Keep it off this machine: it has no copy.")
-    opened = list(_reporting(carry_over(former), lambda _: 1))
-    click.echo(f"It opens {opened.count(True):,} of {len(opened):,} earlier recordings.")
+    if opened := list(_reporting(carry_over(former), lambda _: 1)):
+        click.echo(f"It opens {opened.count(True):,} of {len(opened):,} earlier recordings.")
     click.echo("Keep the former key too: it alone opens bundles that were downloaded before now.")
     for kept in sorted(set(dispute_files_at_home()) - {path}):
         click.echo(f"A former key is in {kept}.")

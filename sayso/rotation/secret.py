@@ -51,7 +51,6 @@ def forget_former_keys(now: datetime) -> int:
     return len(former)
 
 
-@chore
 def follow_instance_file(*_: Any, **__: Any) -> None:
     instance = _instance()
     # In this order, no other thread sees a moment in which the former key counts for nothing.
@@ -64,3 +63,4 @@ def _instance() -> Instance:
 
 
 request_started.connect(follow_instance_file)
+chore(follow_instance_file)  # For links that chores mail while no request comes.

@@ -4,6 +4,8 @@ from datetime import timedelta
 import pytest
 from django.conf import settings
 from django.core import signing as signed
+from django.db import transaction
+from django.db.migrations.recorder import MigrationRecorder
 from joserfc import jws
 
 from bca.authority import inventory
@@ -271,3 +273,11 @@ def test_an_option_that_means_nothing_for_a_key_is_refused(keys, tmp_path):
     assert "does not apply" in keys("rotate", "issuing", "--now", refused=True)
     assert "online" in keys("rotate", "root", "--out", tmp_path / "x", refused=True)
     assert logged("key.rotate") == []
+
+
+def test_no_key_is_touched_until_an_upgrade_has_been_set_up(keys):
+    with transaction.atomic():
+        MigrationRecorder.Migration.objects.filter(app="bca").latest("pk").delete()
+        assert "sayso setup" in keys("rotate", "data", refused=True)
+        transaction.set_rollback(True)
+    assert len(settings.DATA_KEYS) == 1
