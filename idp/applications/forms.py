@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, cast
 from urllib.parse import urlsplit
@@ -34,15 +35,21 @@ class Checkboxes(forms.CheckboxSelectMultiple):
     template_name = "idp/console/checkboxes.html"
 
 
-def _label(listing: Listing) -> str:
+@dataclass(frozen=True, slots=True)
+class _Label:
+    name: str
+    hint: str
+
+
+def _label(listing: Listing) -> _Label:
     service = listing.manifest.service
-    facts = [
-        "embedded" if listing.service.is_embedded else service.provider,
-        f"{service.engine} engine",
-        f"{service.error_rates.false_match:.3%} false matches",
-        *([] if listing.usable else [f"now: {listing.status}"]),
-    ]
-    return f"{service.name} ({', '.join(facts)})"
+    whose = "Embedded" if listing.service.is_embedded else service.provider
+    rates, trouble = service.error_rates, "" if listing.usable else f" Status: {listing.status}."
+    return _Label(
+        service.name,
+        f"{whose}, {service.engine} engine. {rates.false_match:.3%} false matches and "
+        f"{rates.false_non_match:.1%} false non-matches.{trouble}",
+    )
 
 
 class ApplicationForm(forms.ModelForm[Application]):

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.db import transaction
 
+from bca.services.models import Service
 from idp.accounts.models import Person
 from idp.accounts.roles import log_staff_action
 from idp.applications.models import Application
@@ -28,7 +29,7 @@ def save_application(
         application.secret_sha256 = sha256_hex(secret)
     application.save()
     if verifiers is not None:
-        application.verifiers.set(verifiers)
+        application.verifiers.set([Service.objects.get(pk=each) for each in verifiers])
     accepted = " ".join(application.verifiers.order_by("id").values_list("id", flat=True))
     log_staff_action(by, action, application=application.client_id, verifiers=accepted, now=now)
     return secret

@@ -10,7 +10,6 @@ _STOPPED_BECAUSE = {
     "voice_paused": "You paused every use of your voice",
     "voice_frozen": "Your voice was frozen",
     "service_suspended": "The verifier was suspended",
-    "service_unreachable": "The verifier did not answer",
     "manifest_revoked": "The verifier’s certification was revoked",
     "manifest_expired": "The verifier’s certification had expired",
     "verifier_not_accepted": "The application no longer accepted that verifier",
@@ -24,6 +23,8 @@ def advice_for(use: VoiceUse) -> str:
             return ""
         case VoiceUse.Outcome.ABANDONED:
             return "No recording arrived, so this did not count as a try."
+        case VoiceUse.Outcome.ABORTED if use.reason == "service_unreachable":
+            return "The verifier did not answer, so the check was stopped. An outage costs no try."
         case VoiceUse.Outcome.ABORTED:
             return f"{_STOPPED_BECAUSE.get(use.reason, _UNTRUSTED)}, so the check was stopped."
     if use.reason == NOT_ENROLLED:

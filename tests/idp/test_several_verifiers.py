@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import ExitStack, closing
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from bca.protocol.signers import read_signer
@@ -180,6 +181,14 @@ def test_a_second_voice_that_nothing_vouched_for_waits_and_vouches_for_none(
     for hours, heading in [(71, "not in use yet"), (2, "Confirm with your voice")]:
         wait(hours=hours)
         assert heading in bank.voice_login(sign_in()).visitor.text
+
+
+def test_the_portal_enrols_with_the_verifier_that_was_chosen(at_check, remote, ada, settings):
+    token = ada.http.cookies[settings.CSRF_COOKIE_NAME]
+    ada.open(reverse("portal:enrol"), {"csrfmiddlewaretoken": token, "service": remote.id})
+    ada.press("I agree")
+    assert [ada.read_aloud(own_voice)["stage"] for _ in range(2)] == ["enrol", "done"]
+    assert Enrolment.objects.filter(counts_from__lte=timezone.now()).count() == 2
 
 
 def test_attempts_count_across_verifiers(app, bank, ada):

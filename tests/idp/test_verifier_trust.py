@@ -26,9 +26,8 @@ def missing():
 def expired():
     service, long_ago = description(), timezone.now() - timedelta(minutes=1)
     missing()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(manifests, "LIFETIME", timedelta(seconds=30))
-        manifests.issue_manifest(service, self_certified=True, now=long_ago)
+    brief = timedelta(seconds=30)
+    manifests.issue_manifest(service, self_certified=True, lifetime=brief, now=long_ago)
 
 
 def revoked():
