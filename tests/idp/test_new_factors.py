@@ -5,7 +5,8 @@ from allauth.mfa.models import Authenticator
 from django.utils import timezone
 
 from bca.log.models import Record
-from bca.services.manifests import newest_manifest, revoke_service
+from bca.services.directory import default_service_id
+from bca.services.manifests import revoke_service
 from common import outbox
 from common.models import Job
 from idp.accounts.models import Person
@@ -23,7 +24,7 @@ from tests.support.journeys import (
     sign_in,
     sign_up,
 )
-from verifier import backchannel
+from verifier import direct
 from verifier.models import StoredVoiceprint
 
 
@@ -48,7 +49,7 @@ def test_erasure_removes_the_voiceprint_and_every_consent_and_is_mailed(app, at_
 
 
 def test_erasure_needs_no_valid_manifest(at_check, wait):
-    revoke_service(newest_manifest().service_id, officer="test", now=timezone.now())
+    revoke_service(default_service_id(), officer="test", now=timezone.now())
     wait(days=100)
     erase(sign_in())
     outbox.run_chores()
@@ -63,7 +64,7 @@ def test_erasure_is_retried_until_the_receipt_arrives_and_spares_a_newer_voicepr
         raise ConnectionError
 
     with monkeypatch.context() as outage:
-        outage.setattr(backchannel, "erase", unreachable)
+        outage.setattr(direct, "erase", unreachable)
         erase(ada)
         outbox.run_due_jobs()
         assert VoiceUse.objects.get(category="erase").outcome == ""
@@ -80,6 +81,7 @@ def test_an_unused_voiceprint_is_erased_when_the_consent_said(app, at_check, wai
     outbox.run_chores()
     visitor = sign_in()
     app.voice_login(visitor)
+    visitor.press("I agree")  # The application's consent has expired, but not the voiceprint.
     assert visitor.read_aloud(own_voice)["outcome"] == "accept"
     for days, kept in [(1094, True), (2, False)]:
         wait(days=days)

@@ -5,7 +5,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from bca.log.models import Record
-from bca.services.manifests import newest_manifest, revoke_service
+from bca.services.directory import default_service_id
+from bca.services.manifests import revoke_service
 from common import outbox
 from idp.login.models import LoginRequest
 from idp.voice.models import Enrolment, VoiceUse
@@ -40,7 +41,7 @@ def withdraw(visitor):
 
 
 def revoke(_visitor):
-    revoke_service(newest_manifest().service_id, officer="test", now=timezone.now())
+    revoke_service(default_service_id(), officer="test", now=timezone.now())
 
 
 def test_the_enrolled_voice_reading_the_prompt_gets_acr_voice(at_check, ada):

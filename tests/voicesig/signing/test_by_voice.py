@@ -6,7 +6,8 @@ import time_machine
 from django.utils import timezone
 
 from bca.log.models import Record
-from bca.services.manifests import newest_manifest, revoke_service
+from bca.services.directory import default_service_id
+from bca.services.manifests import revoke_service
 from common import outbox
 from idp.voice.erasure import erase_voice
 from idp.voice.models import VoiceHistory
@@ -135,7 +136,7 @@ def test_a_recording_that_cannot_become_a_signature_is_deleted(what, wait):
     elif what == "erases":
         erase_voice(ada.person, now=timezone.now())
     elif what == "revoked":
-        revoke_service(newest_manifest().service_id, officer="test", now=timezone.now())
+        revoke_service(default_service_id(), officer="test", now=timezone.now())
     else:
         wait(minutes=61)
 
