@@ -57,7 +57,8 @@ def test_a_person_sees_proves_stops_and_erases_the_uses_of_their_voice(new_brows
     for sentence in ENROLMENT:
         ada.see(sentence)
         ada.record(say("john", sentence))
-    ada.page.locator("[data-stage=check]").wait_for()
+    ada.see("Your voice is enrolled")
+    ada.page.wait_for_load_state()
     pass_a_check(ada)
 
     follow(ada, "Your voice was used", "/portal/activity/")

@@ -1,9 +1,11 @@
 """Registering, wrapping and retiring a person's keys."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from cryptography import x509
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.signals import post_delete
@@ -13,7 +15,8 @@ from joserfc import jws
 from joserfc.errors import JoseError
 from joserfc.jwk import ECKey
 
-from bca.authority.revocation import certificate_revoked
+from bca.authority.revocation import revoke
+from bca.authority.signals import certificate_revoked
 from bca.protocol.evidence import key_id
 from bca.protocol.signers import KeyProtection
 from common.errors import SaysoError
@@ -27,6 +30,8 @@ from voicesig.keys.models import SignerCertificate, SignerKey, WrappedKey
 
 MAX_KEYS = 8
 _MAX_WRAPPED = 2000
+# Each revocation signals, and would otherwise start on the others again, one level deeper.
+_spreading = ContextVar("spreading a compromise", default=False)
 
 
 class BadKeyError(SaysoError):
@@ -107,9 +112,25 @@ def retire_key(key: SignerKey, *, now: datetime) -> None:
 
 
 @receiver(certificate_revoked)
-def _follow_the_authority(serial: str, compromised: bool, now: datetime, **_: Any) -> None:
+def _follow_the_authority(
+    serial: str, compromised: bool, since: datetime | None, now: datetime, **_: Any
+) -> None:
     SignerCertificate.objects.filter(serial=serial, revoked_at=None).update(revoked_at=now)
-    if compromised and (key := usable_keys().filter(certificates__serial=serial).first()):
+    stolen = SignerKey.objects.filter(certificates__serial=serial)
+    if compromised and not _spreading.get() and (key := stolen.first()):
+        revoke_as_stolen(key, since=since, now=now)
+
+
+@transaction.atomic
+def revoke_as_stolen(key: SignerKey, *, since: datetime | None = None, now: datetime) -> None:
+    """A thief has the key under every one of its certificates."""
+    token = _spreading.set(True)
+    try:
+        for held in key.certificates.all():
+            revoke(int(held.serial, 16), x509.ReasonFlags.key_compromise, since=since, now=now)
+    finally:
+        _spreading.reset(token)
+    if not key.retired_at:
         retire_key(key, now=now)  # Or it would be certified anew.
 
 

@@ -1,12 +1,17 @@
+from datetime import timedelta
+
 import pytest
+from cryptography import x509
 from django.utils import timezone
 
 from bca.authority.models import Certificate
+from bca.authority.revocation import revoke
 from idp.accounts.browsers import describe, forget_old_browsers
 from idp.accounts.models import BrowserSession
 from tests.idp.portal.people import is_signed_in, mails, post
 from tests.support import signing
 from tests.support.journeys import PASSWORD, sign_in, sign_up
+from voicesig.keys.certificates import certificate_for, revoke_certificates
 from voicesig.keys.models import SignerCertificate, SignerKey
 
 
@@ -84,3 +89,19 @@ def test_a_reported_key_is_revoked_and_its_signature_stands(instance, button, re
     assert ("Revoked: key stolen" in ada.visitor.text) == (reason == "keyCompromise")
     assert mails("has been reported")
     assert signing.verified(request).status == "valid"
+
+
+def test_a_theft_reaches_every_certificate_of_the_key_from_its_own_date(instance, wait):
+    ada = signing.Participant(signing.ADA)
+    ada.open(signing.sent(signing.ADA))
+    ada.make_key()
+    key = SignerKey.objects.get()
+    old = certificate_for(key, None, now=timezone.now())
+    revoke_certificates(key.certificates.all(), now=timezone.now())
+    new = certificate_for(key, None, now=timezone.now())
+    wait(days=10)
+    since = (timezone.now() - timedelta(days=1)).replace(microsecond=0)
+    revoke(int(old.serial, 16), x509.ReasonFlags.key_compromise, since=since, now=timezone.now())
+    revoked = Certificate.objects.get(serial=new.serial)
+    assert (revoked.revocation_reason, revoked.revoked_at) == ("keyCompromise", since)
+    assert SignerKey.objects.get().retired_at

@@ -53,7 +53,7 @@ def test_old_history_goes_in_batches_and_a_consent_only_after_its_uses(app, ada,
         assert (VoiceUse.objects.count(), len(bodies("use"))) == (left, 2 * left)
         assert_the_log_holds()
     assert bodies("consent") == bodies("control") == []
-    assert not (Consent.objects.exists() or HoldChange.objects.exists())
+    assert Consent.objects.count() == HoldChange.objects.count() == 0
 
 
 def test_a_consent_in_force_and_a_recent_use_under_it_stay(app, ada, wait):
