@@ -9,6 +9,7 @@ from cryptography import x509
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID
 from django.db.models import Q
 
 from bca.authority.models import Certificate
@@ -22,9 +23,9 @@ from bca.pki.profiles import DOCUMENT_SIGNING
 _KEY_USAGES = ("digital_signature", "content_commitment", "key_cert_sign", "crl_sign")
 _OID_NAMES = {
     DOCUMENT_SIGNING: "Document signing",
-    x509.ExtendedKeyUsageOID.CLIENT_AUTH: "Client authentication",
-    x509.ExtendedKeyUsageOID.EMAIL_PROTECTION: "E-mail protection",
-    x509.ExtendedKeyUsageOID.TIME_STAMPING: "Timestamping",
+    ExtendedKeyUsageOID.CLIENT_AUTH: "Client authentication",
+    ExtendedKeyUsageOID.EMAIL_PROTECTION: "E-mail protection",
+    ExtendedKeyUsageOID.TIME_STAMPING: "Timestamping",
 }
 
 

@@ -87,4 +87,5 @@ class Search(Generic[Row]):
 def without_index(rows: QuerySet[Row], **wanted: str) -> QuerySet[Row]:
     """Filter in a way that keeps the database from choosing these columns' indexes."""
     hidden = {f"plain_{name}": Cast(name, TextField()) for name in wanted}
-    return rows.alias(**hidden).filter(**{f"plain_{name}": wanted[name] for name in wanted})
+    aliased: QuerySet[Row] = rows.alias(**hidden)
+    return aliased.filter(**{f"plain_{name}": wanted[name] for name in wanted})

@@ -1,6 +1,7 @@
 """Counting the log by day, a batch at a time, as it grows."""
 
 from collections import Counter
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import F
@@ -15,13 +16,9 @@ _BATCHES_IN_A_CHORE = 40  # Mail waits behind a chore.
 _COUNTED = (RecordType.USE_CONCLUDED, RecordType.SERVICE_SUSPENDED, RecordType.SERVICE_UNREACHABLE)
 
 
-def log_size() -> int:
-    return LogHead.objects.values_list("size", flat=True).first() or 0
-
-
 def catch_up(*, batches: int) -> int:
     """Count up to so many batches, and return how many records are still to be counted."""
-    size = log_size()
+    size = LogHead.objects.values_list("size", flat=True).first() or 0
     for _ in range(batches):
         if (start := _counted()) < size:
             _count(start, min(start + _BATCH, size))
@@ -48,4 +45,6 @@ def _count(start: int, end: int) -> None:
                 Tally.objects.create(**key, count=count)
 
 
-chore(lambda _now: catch_up(batches=_BATCHES_IN_A_CHORE))
+@chore
+def keep_up(_now: datetime) -> None:
+    catch_up(batches=_BATCHES_IN_A_CHORE)
