@@ -42,13 +42,16 @@ def describe(user_agent: str) -> str:
 
 def note_visit(request: HttpRequest, person: Person, session_id: str, *, now: datetime) -> bool:
     """Keep the session's row up to date, and return False if the person has ended it."""
-    row, password = BrowserSession.objects.filter(pk=session_id).first(), _password_mark(person)
+    row = BrowserSession.objects.filter(pk=session_id).first()
     if row and row.ended:
         return False
-    if not row or row.password_mark != password or now - row.seen_at > _NOTED_EVERY:
+    password, key = _password_mark(person), request.session.session_key or ""
+    is_same = row and (row.password_mark, row.session_key) == (password, key)
+    if not row or not is_same or now - row.seen_at > _NOTED_EVERY:
         seen = {
             "browser": describe(request.headers.get("User-Agent", "")),
             "ip_address": get_adapter().get_client_ip(request),
+            "session_key": key,
             "password_mark": password,
             "seen_at": now,
         }

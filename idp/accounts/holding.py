@@ -5,6 +5,7 @@ from datetime import datetime
 
 from allauth.account.models import EmailAddress, EmailConfirmation
 from allauth.mfa.models import Authenticator
+from django.contrib.sessions.models import Session
 
 from idp.accounts.models import BrowserSession, IdentityCheck, Person, RoleGrant
 from idp.accounts.sessions import Factor
@@ -57,6 +58,7 @@ def _erase(person: Person, _now: datetime) -> None:
     Authenticator.objects.filter(user=person).delete()
     EmailAddress.objects.filter(user=person).delete()
     IdentityCheck.objects.filter(person=person).delete()
+    Session.objects.filter(pk__in=person.browsers.values("session_key")).delete()
     person.browsers.all().delete()
 
 

@@ -57,6 +57,7 @@ class BrowserSession(models.Model):
     person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="browsers")
     browser = models.CharField(max_length=60)
     ip_address = models.CharField(max_length=45)
+    session_key = models.CharField(max_length=40)  # To delete its data with the account.
     password_mark = models.CharField(max_length=16)  # A new password ends the other sessions.
     started_at = models.DateTimeField()
     seen_at = models.DateTimeField(db_index=True)

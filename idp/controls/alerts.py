@@ -20,12 +20,12 @@ Outcome = VoiceUse.Outcome
 
 
 def tell_of(use: VoiceUse) -> None:
-    """Call it in the transaction that concludes the use."""
+    """Call it in the transaction that concludes a use for which a recording may have arrived."""
     accepted = use.outcome == Outcome.ACCEPT
     has_its_own_mail = use.category == Category.ERASE or (
         accepted and use.category == Category.ENROL
     )
-    if has_its_own_mail or use.outcome == Outcome.ABANDONED:  # Then nothing was recorded.
+    if has_its_own_mail:
         return
     alerts = controls_of(use.person).alerts
     if alerts == Alerts.DIGEST:

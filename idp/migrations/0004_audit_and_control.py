@@ -17,6 +17,7 @@ class Migration(migrations.Migration):
                 ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
                 ("browser", models.CharField(max_length=60)),
                 ("ip_address", models.CharField(max_length=45)),
+                ("session_key", models.CharField(max_length=40)),
                 ("password_mark", models.CharField(max_length=16)),
                 ("started_at", models.DateTimeField()),
                 ("seen_at", models.DateTimeField(db_index=True)),

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from bca.log import records
 from bca.log.format import RecordType
+from bca.protocol.messages import Finding
 from idp.accounts.models import Person
 from idp.controls.alerts import tell_of
 from idp.controls.pseudonyms import ACCOUNT_DELETED, erase_bodies
@@ -36,7 +37,9 @@ def record_conclusion(
         "reason": reason,
         "verdict": signed and signed.token,
     }
-    if _append(RecordType.USE_CONCLUDED, body, use, now=now):
+    is_kept = _append(RecordType.USE_CONCLUDED, body, use, now=now)
+    nothing_arrived = signed is not None and signed.verdict.finding == Finding.ABANDONED
+    if is_kept and not nothing_arrived:
         tell_of(use)
 
 

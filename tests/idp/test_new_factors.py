@@ -43,7 +43,7 @@ def test_erasure_removes_the_voiceprint_and_every_consent_and_is_mailed(app, at_
     assert {"Your voice has been enrolled", "Your voiceprint has been erased"} <= set(subjects())
     assert not StoredVoiceprint.objects.exists()
     ada.open("/portal/")
-    assert "Sayso Erase Sayso verifier Done" in ada.text
+    assert "Sayso Erasure Sayso verifier Done" in ada.text
     app.voice_login(ada)
     assert "For how long" in ada.text
 

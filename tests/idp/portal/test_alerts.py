@@ -15,7 +15,7 @@ def choose(visitor, choice):
 def test_alerts_follow_the_choice_and_by_default_tell_of_all(app, ada, choice, accepts, failures):
     if choice:
         choose(ada, choice)
-    for outcome in ["accept", "reject", "cannot_tell", "abandoned"]:
+    for outcome in ["accept", "reject", "cannot_tell"]:
         past_use(app, outcome)
     assert (len(mails("was used")), len(mails("did not pass"))) == (accepts, failures)
     assert len(mails("alerts have been changed")) == bool(choice)

@@ -2,6 +2,7 @@
 
 import pytest
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db import connection, transaction
 from django.utils import timezone
 
@@ -103,6 +104,7 @@ def test_deleting_leaves_no_row_and_no_body_and_frees_the_address(app, at_check,
 
     delete_account(ada, " Ada@Example.com ")
     assert "Your account has been deleted" in ada.text
+    assert not any(ADA in str(each.get_decoded()) for each in Session.objects.all())
     assert [is_signed_in(each) for each in (ada, other_browser, eve)] == [False, False, True]
     settle()
     assert [tables_holding(each.encode()) for each in traces] == [set()] * 3

@@ -10,6 +10,7 @@ from tests.idp.portal.people import (
     confirm,
     delete_account,
     is_signed_in,
+    mails,
     past_use,
     person,
     post,
@@ -57,6 +58,7 @@ def test_a_pause_closes_the_open_ticket_and_stops_checks_until_it_ends(app, at_c
     assert ada.upload(ticket, [own_voice(ticket["prompts"][0])]).json()["error"] == "ticket_spent"
     app.voice_login(ada)
     assert "You have paused every use" in ada.text
+    assert not mails("did not pass")  # No recording arrived.
     post(tab, "/portal/pause")
     tab.press("Resume")
     login = app.voice_login(ada)
