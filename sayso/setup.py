@@ -72,8 +72,9 @@ def _say_how_the_verifier_stands(say: Say, now: datetime) -> None:
         say("The verifier is revoked, so voice checks are off. To undo: sayso setup --recertify")
     elif listing.status is Status.SUSPENDED:
         say(
-            "The verifier is suspended, so its voice checks are off. To undo: "
-            f"sayso services inspect {listing.service.id}, and then resume in place of inspect."
+            "The verifier is suspended, so its voice checks are off. To undo:\n"
+            f"  sayso services inspect {listing.service.id}\n"
+            f"  sayso services resume {listing.service.id}"
         )
 
 

@@ -124,11 +124,10 @@ def announce_stop(service_id: str, *, now: datetime) -> None:
     )
 
 
-def newest_manifest(service_id: str | None = None) -> IssuedManifest:
-    """Return the newest manifest, valid or not, of a service or of the instance's one service."""
-    chosen = {"service": service_id} if service_id else {"service__origin": ""}
+def newest_manifest(service_id: str) -> IssuedManifest:
+    """Return a service's newest manifest, valid or not."""
     try:
-        return IssuedManifest.objects.filter(**chosen).select_related("service").latest()
+        return IssuedManifest.objects.filter(service=service_id).select_related("service").latest()
     except IssuedManifest.DoesNotExist:
         raise ManifestMissingError("No voice verifier has been certified.") from None
 
