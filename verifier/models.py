@@ -8,14 +8,18 @@ from bca.protocol.evidence import SaltedModel
 from common.encryption import EncryptedBytesField
 
 
+def _optional_key() -> "models.BinaryField[bytes | None, bytes | None]":
+    return EncryptedBytesField(context="verifier key", null=True)  # type: ignore[return-value, misc]
+
+
 class Identity(models.Model):
     """The one row that says who this verifier is and whom it trusts."""
 
     service_id = models.CharField(max_length=100)
     private_key = EncryptedBytesField(context="verifier key")
-    next_key = EncryptedBytesField(context="verifier key", null=True)  # Awaits its manifest.
+    next_key = _optional_key()  # Awaits its manifest.
     # Signs only for a caller who asks, whose ticket is from before the new manifest.
-    previous_key = EncryptedBytesField(context="verifier key", null=True)
+    previous_key = _optional_key()
     name = models.CharField(max_length=200, default="Sayso verifier")
     provider = models.CharField(max_length=200, default="The operator of this Sayso instance")
     location = models.CharField(max_length=300, default="/verifier/")

@@ -100,7 +100,7 @@ def undeclared_categories(visit: Visit) -> str:
     _refuses("an erasure on a ticket to verify", erase, sign(ticket), CategoryNotCertifiedError)
     to_erase = sign(ticket.model_copy(update={"category": Category.ERASE}))
     _refuses("a recording on a ticket to erase", upload, to_erase, CategoryNotCertifiedError)
-    to_identify = sign(_OpenTicket(**dict(ticket) | {"category": "identify"}))
+    to_identify = sign(_OpenTicket(category="identify", **ticket.model_dump(exclude={"category"})))
     refusals = (CategoryNotCertifiedError, ForgedMessageError)
     _refuses("a ticket to identify", upload, to_identify, *refusals)
     return f"It refused to {' or '.join([*undeclared, 'identify'])}, and misused tickets."

@@ -12,6 +12,8 @@ from bca.protocol.manifest import ServiceDescription
 
 LIMIT_S = 180
 
+_STEPS = 16
+
 
 def inspect(service: ServiceDescription, *, now: datetime) -> Report:
     """An outage raises `ServiceUnreachableError`. Call this outside any transaction."""
@@ -40,10 +42,10 @@ def _check_voices(visit: Visit, checklist: Checklist) -> Baseline | None:
 
     def measure_twice() -> str:
         nonlocal baseline
-        first, again = hearing.find_threshold(), Hearing(visit)
+        first, again = hearing.find_threshold(steps=_STEPS), Hearing(visit)
         again.own_voice()
         again.other_voice()
-        baseline = thresholds.make_baseline(first, again.find_threshold())
+        baseline = thresholds.make_baseline(first, again.find_threshold(steps=_STEPS))
         return thresholds.describe(baseline)
 
     if checklist.run("own_voice", hearing.own_voice):

@@ -12,6 +12,8 @@ from bca.protocol.manifest import ServiceDescription
 
 LIMIT_S = 90
 
+_STEPS = 8
+
 
 def observe(service: ServiceDescription, baseline: Report, *, now: datetime) -> list[Check]:
     """Return what has changed since that report. An outage raises `ServiceUnreachableError`."""
@@ -31,7 +33,9 @@ def _probe(visit: Visit, baseline: Baseline | None, irregular_kinds: list[str]) 
         if checklist.run("other_voice", hearing.other_voice) and baseline:
             checklist.run(
                 "threshold",
-                lambda: thresholds.require_unchanged(hearing.find_threshold(), baseline),
+                lambda: thresholds.require_unchanged(
+                    hearing.find_threshold(steps=_STEPS), baseline
+                ),
             )
         checklist.run("wrong_words", hearing.wrong_words)
         checklist.run("irregular_audio", partial(hearing.irregular_audio, irregular_kinds))

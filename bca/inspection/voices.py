@@ -14,7 +14,8 @@ from voicecore.errors import BadAudioError
 from voicecore.results import Reason
 
 _FASTEST = 1.25  # Beyond this the words themselves are lost.
-_HALVINGS = 9
+_HALVINGS = 7
+_STEP = 0.001
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,20 +68,26 @@ class Hearing:
                     raise FaultError(f"It enrolled {kind}.")
         return f"It neither accepted nor enrolled any of these: {', '.join(kinds)}."
 
-    def find_threshold(self) -> Behaviour:
-        """Play the enrolled voice at speeds that close in on where it stops being accepted."""
+    def find_threshold(self, *, steps: int) -> Behaviour:
+        """Play the enrolled voice at speeds that close in on where it stops being accepted.
+
+        Then step to and fro there: fresh probes scatter, so some land just beside the threshold.
+        """
         slow, fast = 1.0, _FASTEST
         for _ in range(_HALVINGS):
             speed = slow + (fast - slow) * probes.fresh.uniform(0.45, 0.55)
             accepted = self._try(probes.speech("own", speed=speed)).accepted
             slow, fast = (speed, fast) if accepted else (slow, speed)
+        speed = (slow + fast) / 2
+        for _ in range(steps):
+            speed += _STEP if self._try(probes.speech("own", speed=speed)).accepted else -_STEP
         scored = [trial for trial in self._trials if trial.score is not None]
         return Behaviour(
             own_score=self._own_score,
             other_score=self._other_score,
             lowest_accepted=min(_score_of(trial) for trial in scored if trial.accepted),
             highest_refused=max(_score_of(trial) for trial in scored if not trial.accepted),
-            speed_limit=(slow + fast) / 2,
+            speed_limit=speed,
         )
 
     def erasure(self) -> str:

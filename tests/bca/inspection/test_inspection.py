@@ -63,6 +63,7 @@ def test_an_honest_verifier_passes_with_no_manifest_and_keeps_nothing(service, w
     ],
 )
 def test_a_verifier_with_one_fault_fails_just_that_check(service, monkeypatch, fault, check):
+    monkeypatch.setattr(inspecting, "_STEPS", 0)  # They only sharpen the baseline.
     fault(monkeypatch)
     report = inspect(service, now=timezone.now())
     assert (report.passed, failed(report)) == (False, [check])

@@ -80,6 +80,7 @@ def test_one_odd_answer_that_does_not_recur_is_no_change(changes, monkeypatch):
 
 
 def is_stopping(patch):
+    probes.fresh.seed(3)  # So that no score is remembered.
     stopped = pool.Pool(1)
     stopped._workers.shutdown()
     patch.setattr(recordings, "shared_pool", lambda: stopped)
