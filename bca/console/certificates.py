@@ -20,7 +20,12 @@ from bca.console.periods import Period
 from bca.log.format import encode_time
 from bca.pki.profiles import DOCUMENT_SIGNING
 
-_KEY_USAGES = ("digital_signature", "content_commitment", "key_cert_sign", "crl_sign")
+_KEY_USAGES = {
+    "digital_signature": "Digital signature",
+    "content_commitment": "Non-repudiation",
+    "key_cert_sign": "Certificate signing",
+    "crl_sign": "CRL signing",
+}
 _OID_NAMES = {
     DOCUMENT_SIGNING: "Document signing",
     ExtendedKeyUsageOID.CLIENT_AUTH: "Client authentication",
@@ -128,10 +133,11 @@ def _decode(certificate: x509.Certificate) -> Iterator[tuple[str, str]]:
 def _extension(value: x509.ExtensionType) -> tuple[str, str]:
     match value:
         case x509.BasicConstraints():
-            below = f"Yes, with at most {value.path_length} more below it"
+            below = f"Yes, with a path length of {value.path_length}"
             return "Authority", below if value.ca else "No"
         case x509.KeyUsage():
-            return "Key usage", ", ".join(in_words(u) for u in _KEY_USAGES if getattr(value, u))
+            usages = (name for usage, name in _KEY_USAGES.items() if getattr(value, usage))
+            return "Key usage", ", ".join(usages)
         case x509.ExtendedKeyUsage():
             return "Purposes", ", ".join(_OID_NAMES.get(oid, oid.dotted_string) for oid in value)
         case x509.SubjectAlternativeName():

@@ -59,6 +59,7 @@ def test_an_auditor_goes_from_a_persons_id_to_a_log_that_verifies_offline(
     auditor.see("the verifier was certified at the time")
     assert rows[-1]["requester_name"]
     auditor.see(rows[-1]["requester_name"])
+    auditor.see(f"{rows[-1]['time'][11:19]} UTC")
     auditor.see("The proof holds")
     auditor.look("audit-record")
     proof = save(auditor, "Download proof", tmp_path)
