@@ -109,8 +109,8 @@ class Audit:
     def _act_on(self, index: int, kind: str, body: str) -> None:
         if kind == RecordType.BODIES_ERASED:
             self._missing.explain(body, by=index)
-        elif f'"serial":"{self._signer.chain[0].serial_number:x}"' in body:
-            message = f"Record {index} revokes the key that signed this export's checkpoint."
+        elif any(f'"serial":"{each.serial_number:x}"' in body for each in self._signer.chain[:2]):
+            message = f"Record {index} revokes the key of this export's checkpoint, or its issuer."
             raise TamperedError(Fault.BAD_CHECKPOINT, message, index=index)
 
     def _finish(self) -> None:

@@ -159,8 +159,9 @@ def test_a_witness_may_add_its_signature_to_a_checkpoint(log):
     assert audited(log, since=cosigned).since.size == 40
 
 
-def test_the_logs_key_counts_for_nothing_once_the_log_says_it_is_revoked(log):
-    serial = checkpoints.signers()[0].serial
+@pytest.mark.parametrize("link", [0, 1])
+def test_the_logs_key_counts_for_nothing_once_the_log_revokes_it_or_its_issuer(log, link):
+    serial = f"{checkpoints.signers()[0].chain[link].serial_number:x}"
     with transaction.atomic():
         records.append(RecordType.CERTIFICATE_REVOKED, {"serial": serial}, now=timezone.now())
     assert fault_in(exported()) == ("bad_checkpoint", 40)
