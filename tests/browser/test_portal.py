@@ -40,10 +40,10 @@ def sign_in(browser, password):
 
 
 def pass_a_check(browser):
-    with browser.page.expect_response("**/ticket") as issued:
-        browser.page.locator("#action").click()
-    browser.record(say("john", issued.value.json()["prompts"][0]))
-    browser.page.wait_for_url("**/demo/**")
+    browser.press("Start")
+    browser.see("Your sentence")
+    browser.record(say("john", browser.page.locator("#prompt").inner_text()))
+    browser.see("The ID token is valid")
 
 
 def test_a_person_sees_proves_stops_and_erases_the_uses_of_their_voice(new_browser, tmp_path):
