@@ -7,12 +7,11 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from bca import inspection as inspector
 from bca.inspection import Check, Report
 from bca.log import records
 from bca.log.format import RecordType
 from bca.protocol.manifest import ServiceDescription
-from bca.services import applications, health, manifests, suspensions
+from bca.services import applications, health, manifests, probing, suspensions
 from bca.services.delivery import deliver_soon
 from bca.services.models import Inspection, IssuedManifest
 from bca.services.suspensions import Reason
@@ -78,13 +77,13 @@ def _carry_out(payload: dict[str, Any]) -> None:
 
 
 def _examine(inspection: Inspection) -> tuple[Report, list[Check]]:
-    report = inspector.inspect(inspection.service, now=timezone.now())
+    report = probing.inspect(inspection.service, now=timezone.now())
     issued = _manifest_tested(inspection)
     if not (report.passed and issued and issued.inspection):
         return report, []
     # Sound is not enough to go on under the same manifest: it must behave as was approved.
     baseline = report_of(issued.inspection)
-    return report, inspector.observe(inspection.service, baseline, now=timezone.now())
+    return report, probing.observe(inspection.service, baseline, now=timezone.now())
 
 
 @transaction.atomic

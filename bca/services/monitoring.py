@@ -7,9 +7,8 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from bca import inspection as inspector
 from bca.protocol.errors import OverloadedError
-from bca.services import health, inspections
+from bca.services import health, inspections, probing
 from bca.services.delivery import deliver
 from bca.services.directory import Listing, Status, listing_of
 from bca.services.models import Inspection, IssuedManifest, Service
@@ -76,10 +75,10 @@ def _probe(listing: Listing) -> None:
         first = Inspection(
             service_id=service.id, description=service.model_dump_json(), requested_at=started
         )
-        report = inspector.inspect(service, now=started)
+        report = probing.inspect(service, now=started)
         inspections.conclude(first, report, [], now=timezone.now())
         return
-    changes = inspector.observe(service, inspections.report_of(issued.inspection), now=started)
+    changes = probing.observe(service, inspections.report_of(issued.inspection), now=started)
     # After an outage it may have come back from a backup, with an older manifest.
     if not changes and (listing.service.unreachable_since or not issued.is_delivered):
         deliver(issued, now=timezone.now())

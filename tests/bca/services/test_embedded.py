@@ -12,9 +12,12 @@ from bca.services.suspensions import Reason
 from common import outbox
 from common.models import Job
 from sayso import embedded
+from tests.bca.inspection import faults
 from tests.support.services import OFFICER, carry_out, listing
+from verifier import identity
 from verifier.models import Identity, StoredVoiceprint
 from verifier.scoring.pool import PLACES_PER_WORKER, shared_pool
+from voicecore.errors import ModelUnavailableError
 
 pytestmark = pytest.mark.usefixtures("instance")
 
@@ -101,9 +104,40 @@ def test_the_first_visit_inspects_it_and_later_ones_log_nothing(wait, settings, 
     assert not StoredVoiceprint.objects.exists()
 
 
-def test_one_that_is_not_what_its_manifest_says_is_suspended_at_the_first_visit(alerts):
-    other_code = listing().manifest.service.model_copy(update={"digest": "0" * 64})
-    manifests.issue_manifest(other_code, self_certified=True, now=timezone.now())
+def lacks_the_engines_weights(patch):
+    def digest(_):
+        raise ModelUnavailableError("The speaker model could not be downloaded.")
+
+    patch.setattr(identity, "running_digest", digest)
+
+
+@pytest.mark.parametrize(
+    ("is_stale", "was_inspected"),
+    [(faults.runs_other_code, True), (lacks_the_engines_weights, False)],
+)
+def test_a_server_that_was_up_during_setup_is_out_of_use_until_it_restarts(
+    is_stale, was_inspected, logged
+):
+    service_id = default_service_id()
+    if was_inspected:
+        monitoring.visit(service_id)
+    with pytest.MonkeyPatch.context() as old_server:
+        is_stale(old_server)
+        monitoring.visit(service_id)
+        with pytest.raises(manifests.ServiceDownError):
+            manifests.require_valid(listing().issued, Category.VERIFY, now=timezone.now())
+        assert "Restart `sayso serve`" in listing().service.outage
+        ordered = inspections.inspect_certified(service_id, by=OFFICER, now=timezone.now())
+        assert carry_out(ordered).outcome == "unfinished"
+    restart()
+    monitoring.visit(service_id)
+    assert (listing().usable, logged("service.suspended")) == (True, [])
+    assert listing().manifest.inspection_sha256
+
+
+def test_one_that_misbehaves_is_suspended_at_the_first_visit(alerts, monkeypatch):
+    faults.declares_a_score(monkeypatch)
+    restart()
     monitoring.visit(default_service_id())
     assert listing().service.suspension_reason == "inspection_failed"
     assert alerts() == ["A voice verifier has been suspended"]
