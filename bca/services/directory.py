@@ -53,13 +53,6 @@ def listed_services(now: datetime) -> list[Listing]:
     return [listing_of(service.id, now=now) for service in ordered]
 
 
-def remote_origins() -> list[str]:
-    """Return where browsers may send recordings, besides this instance."""
-    unrevoked = IssuedManifest.objects.filter(revoked_at=None).values("service")
-    services = Service.objects.filter(pk__in=unrevoked).exclude(origin="")
-    return sorted(set(services.values_list("origin", flat=True)))
-
-
 def _status(issued: IssuedManifest, manifest: Manifest, now: datetime) -> Status:
     if issued.revoked_at:
         return Status.REVOKED

@@ -10,7 +10,6 @@ from bca.authority.signals import senders_revoked
 from bca.protocol.manifest import open_manifest
 from bca.protocol.messages import Category
 from bca.services import applications, approvals, inspections, manifests, suspensions
-from bca.services.directory import remote_origins
 from bca.services.freshness import InspectionNeededError
 from bca.services.models import IssuedManifest
 from bca.services.suspensions import Reason
@@ -116,12 +115,10 @@ def test_a_suspension_ends_only_on_a_later_pass_of_what_is_certified(acme, logge
 
 def test_a_revoked_service_returns_only_by_a_new_inspection_and_approval(acme):
     first = acme.certified()
-    assert remote_origins() == [acme.service.location.removesuffix("/verifier/")]
     renewal = applications.start_renewal(first.service_id, by=OFFICER, now=timezone.now())
     file_report(renewal.service, renewal)
     suspend(first.service_id)
     manifests.revoke_service(first.service_id, officer=OFFICER.id, now=timezone.now())
-    assert remote_origins() == []
     file_report(renewal.service)
     with pytest.raises(suspensions.NotSuspendedError):
         resume(first.service_id)
