@@ -135,6 +135,8 @@ def forget_unopened(now: datetime) -> None:
 def _token_in(content: bytes) -> str:
     if len(content) > MAX_BYTES:
         raise ApplicationTooLargeError(f"An application is {MAX_BYTES // 1024} KiB at most.")
-    # PowerShell redirects as UTF-16, and mail programs wrap long lines.
-    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return "".join(content.decode(encoding, errors="replace").split())
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BadApplicationError("This application is not UTF-8 text: save it as UTF-8.") from None
+    return "".join(text.split())  # Mail programs wrap long lines.

@@ -47,15 +47,19 @@ def test_an_application_is_logged_once_when_an_officer_takes_it_up(acme, officer
     "saved",
     [
         lambda token: b"\xef\xbb\xbf" + token + b"\r\n\r\n",
-        lambda token: (token.decode() + "\r\n").encode("utf-16"),
         lambda token: b"\n".join(token[at : at + 76] for at in range(0, len(token), 76)),
     ],
-    ids=["bom", "utf-16", "wrapped"],
+    ids=["bom", "wrapped"],
 )
 def test_the_same_application_however_it_was_saved_is_one_application(acme, saved):
     token = acme.application()
     assert post(saved(token)).json() == post(token).json()
     assert ServiceApplication.objects.count() == 1
+
+
+def test_an_application_in_another_encoding_is_told_how_to_be_saved(acme):
+    answer = post(acme.application().decode().encode("utf-16"))
+    assert (answer.status_code, "save it as UTF-8" in answer.json()["message"]) == (400, True)
 
 
 def test_what_is_not_an_admissible_application_is_refused_by_name(acme):
