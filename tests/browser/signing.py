@@ -63,7 +63,7 @@ def enrol(browser, voice):
 
 
 def read_statement(browser, speak):
-    with browser.page.expect_response("**/ticket") as issued:
+    with browser.page.expect_response(re.compile(r"/ticket\b")) as issued:
         browser.page.locator("#action").click()
     browser.record(speak(issued.value.json()["prompts"][0]))
 
