@@ -27,5 +27,7 @@ def obstacle(use: VoiceUse, *, now: datetime) -> str:
 
 
 def accept_stands(use: VoiceUse, *, now: datetime) -> bool:
+    if use.person.hold_changes.filter(at__gt=use.requested_at).exists():
+        return False  # The end of a pause or a freeze brings back nothing that it voided.
     # An outage casts no doubt on a verdict that has arrived.
     return obstacle(use, now=now) in ("", OUTAGE)

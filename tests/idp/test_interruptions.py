@@ -9,6 +9,7 @@ from bca.services.health import note_unreachable
 from common import outbox
 from idp.accounts.models import Person
 from idp.consent.models import Consent
+from idp.controls import pausing
 from idp.controls.models import Controls
 from idp.voice.models import VoiceHistory, VoiceUse
 from tests.support.journeys import acr, own_voice
@@ -23,6 +24,11 @@ def hold(field):
 
 def pause():
     hold("paused_at")
+
+
+def pause_and_resume():
+    for change in (pausing.pause, pausing.resume):
+        change(Person.objects.get(email=ADA), now=timezone.now())
 
 
 def freeze():
@@ -65,7 +71,7 @@ def test_it_aborts_the_use_and_the_page_says_why(at_check, ada, interrupt, reaso
     assert "Use a passkey instead" in ada.text
 
 
-@pytest.mark.parametrize("interrupt", [pause, expire])
+@pytest.mark.parametrize("interrupt", [pause, pause_and_resume, expire])
 def test_it_voids_an_accept_that_the_application_has_not_had(at_check, ada, interrupt):
     assert ada.ask_for_outcome(record(ada)).json()["outcome"] == "accept"
     interrupt()
