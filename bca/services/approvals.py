@@ -4,6 +4,7 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 
 from bca.protocol.application import open_application
 from bca.protocol.locations import is_embedded
@@ -63,8 +64,8 @@ def _certify(
     deliver_soon(issued)
     application.state, application.decided_at = State.APPROVED, now
     application.save()
-    older = applications.pending().filter(
-        service_id=service.id, received_at__lte=application.received_at
-    )
-    older.update(state=State.SUPERSEDED, decided_at=now)
+    # A renewal, however recent, asks for what the manifest before this one said.
+    outdated = Q(received_at__lte=application.received_at) | Q(token="")
+    others = applications.pending().filter(outdated, service_id=service.id)
+    others.update(state=State.SUPERSEDED, decided_at=now)
     return issued

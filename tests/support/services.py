@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from bca.inspection import Check, Report
-from bca.protocol.application import Application
+from bca.protocol.application import Application, Endorsement
 from bca.protocol.messages import stamp
 from bca.protocol.signing import Signer, new_private_key, public_jwk
 from bca.services import applications, approvals, inspections, manifests
@@ -70,6 +70,10 @@ class Applicant:
         claims = stamp(timezone.now(), timedelta(days=30))
         message = Application(iss=service.id, service=service, endorsement=endorsement, **claims)
         return Signer(self.key).sign(message).encode()
+
+    def endorsement_of(self, heir):
+        claims = stamp(timezone.now(), timedelta(days=1))
+        return Signer(self.key).sign(Endorsement(iss=self.service.id, key=heir.key_id, **claims))
 
     def apply(self, **changes):
         return applications.receive(self.application(**changes), by=OFFICER, now=timezone.now())

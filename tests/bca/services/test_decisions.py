@@ -200,3 +200,15 @@ def test_signing_anew_changes_neither_expiry_nor_standing(acme, wait):
     assert (after.status, after.expires_at) == ("suspended", before.expires_at)
     assert after.manifest.inspection_sha256 == before.manifest.inspection_sha256
     assert listing(revoked.service_id).issued == revoked
+
+
+def test_a_renewal_cannot_bring_back_what_a_later_manifest_replaced(acme):
+    service_id, heir = acme.certified().service_id, Applicant(id=acme.service.id)
+    handover = heir.apply(endorsement=acme.endorsement_of(heir))
+    renewal = applications.start_renewal(service_id, by=OFFICER, now=timezone.now())
+    file_report(handover.service, handover)
+    approve(handover)
+    file_report(renewal.service, renewal)  # A verifier still answers with its previous key.
+    with pytest.raises(applications.ApplicationClosedError):
+        approve(renewal)
+    assert listing(service_id).manifest.service.key_id == heir.key_id
