@@ -11,6 +11,7 @@ from common.http import check_url
 
 MAX_RETENTION_DAYS = 3 * 365 + 1  # Three years after last use, with a leap day.
 MAX_METHOD_LENGTH = 2000
+MAX_DESCRIPTION_BYTES = 48 * 1024  # As a manifest writes it, which can be longer than it was sent.
 
 
 class ServiceIdTakenError(SaysoError):
@@ -23,6 +24,10 @@ def require_admissible(application: Application) -> None:
     service = application.service
     if not service.id.isascii():  # It could pass for another's.
         raise UncertifiableError("A service's id must be ASCII.")
+    if len(service.model_dump_json().encode()) > MAX_DESCRIPTION_BYTES:
+        raise UncertifiableError(
+            f"A service's description may take {MAX_DESCRIPTION_BYTES // 1024} KiB at most."
+        )
     _require_own_id(application)
     check_url(service.location, allow_private=settings.SERVICES_ALLOW_PRIVATE)
     method = service.error_rates.method

@@ -2,6 +2,9 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from joserfc import jws
+from joserfc.jwk import ECKey
+from joserfc.util import json_b64decode, urlsafe_b64decode
 
 from bca.log.models import Record
 from bca.protocol.application import Endorsement
@@ -148,3 +151,12 @@ def test_a_bad_upload_is_explained_on_the_form(officer):
     officer.press("Upload an application")
     officer.press("Upload", files={"file": ("notes.txt", b"Dear officer")})
     assert "not a correctly signed application" in officer.text
+
+
+def test_a_description_that_would_outgrow_a_manifest_is_refused(acme):
+    """Numbers can be written far shorter than a manifest writes them."""
+    header, claims, _ = acme.application(input_schema={"examples": "HERE"}).split(b".")
+    numbers = b"[%s]" % b",".join([b"1e15"] * 8000)
+    claims = urlsafe_b64decode(claims).replace(b'"HERE"', numbers)
+    token = jws.serialize_compact(json_b64decode(header), claims, ECKey.import_key(acme.key))
+    assert post(token).json().get("error") == "uncertifiable"
