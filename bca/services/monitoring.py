@@ -76,6 +76,8 @@ def _probe(listing: Listing) -> None:
             service_id=service.id, description=service.model_dump_json(), requested_at=started
         )
         report = probing.inspect(service, now=started)
+        if not report.passed:  # As at later visits, one odd round of random probes is not enough.
+            report = probing.inspect(service, now=timezone.now())
         inspections.conclude(first, report, [], now=timezone.now())
         return
     changes = probing.observe(service, inspections.report_of(issued.inspection), now=started)

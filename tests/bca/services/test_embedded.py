@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from bca.log.models import Record
-from bca.protocol.messages import Category
+from bca.protocol.messages import Category, Finding
 from bca.services import inspections, manifests, monitoring, suspensions
 from bca.services.directory import default_service_id
 from bca.services.suspensions import Reason
@@ -17,6 +17,7 @@ from tests.support.services import OFFICER, carry_out, listing
 from verifier import identity
 from verifier.models import Identity, StoredVoiceprint
 from verifier.scoring.pool import PLACES_PER_WORKER, shared_pool
+from verifier.scoring.tasks import Scored
 from voicecore.errors import ModelUnavailableError
 
 pytestmark = pytest.mark.usefixtures("instance")
@@ -154,3 +155,13 @@ def test_a_busy_verifier_is_given_time_and_then_shown_as_an_outage(wait, setting
         wait(minutes=3)
         monitoring.visit(service_id)
     assert listing().status == "outage"
+
+
+def test_one_odd_probe_at_the_first_visit_suspends_nothing(monkeypatch):
+    odd = [Scored(Finding.REJECT, score=0.0)]
+    faults.rescore(
+        monkeypatch, lambda scored: odd.pop() if odd and scored.score is not None else scored
+    )
+    monitoring.visit(default_service_id())
+    assert (listing().status, odd) == ("certified", [])
+    assert listing().manifest.inspection_sha256
