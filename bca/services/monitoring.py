@@ -81,8 +81,8 @@ def _probe(listing: Listing) -> None:
         inspections.conclude(first, report, [], now=timezone.now())
         return
     changes = probing.observe(service, inspections.report_of(issued.inspection), now=started)
-    # After an outage it may have come back from a backup, with an older manifest.
-    if not changes and (listing.service.unreachable_since or not issued.is_delivered):
+    # Probes need no manifest, so they do not show that it has come back from a backup without it.
+    if not changes:
         deliver(issued, now=timezone.now())
     with transaction.atomic():
         if not _still_holds(listing):

@@ -165,3 +165,10 @@ def test_one_odd_probe_at_the_first_visit_suspends_nothing(monkeypatch):
     monitoring.visit(default_service_id())
     assert (listing().status, odd) == ("certified", [])
     assert listing().manifest.inspection_sha256
+
+
+def test_a_verifier_that_lost_its_manifest_between_visits_gets_it_again():
+    monitoring.visit(default_service_id())
+    Identity.objects.update(manifest="")
+    monitoring.visit(default_service_id())
+    assert Identity.objects.get().manifest == listing().issued.token
