@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from bca.log import format as log_format
 from bca.log.format import RecordType
@@ -47,7 +47,9 @@ def _facets(body: Mapping[str, object]) -> dict[str, str]:
 def erase(chosen: QuerySet[Record], *, reason: str, now: datetime) -> None:
     """Empty those of these records that may be erased, and record which. Every proof stands."""
     sequence()  # An erasure names records by index.
-    whole = chosen.filter(type__in=log_format.ERASABLE).exclude(body="").order_by("index")
+    # As an exclusion, or SQLite may go by the index of types and read every use in the log.
+    erasable = chosen.exclude(~Q(type__in=log_format.ERASABLE))
+    whole = erasable.exclude(body="").order_by("index")
     while indexes := list(whole.exclude(index=None).values_list("index", flat=True)[:_BATCH]):
         erasure = append(RecordType.BODIES_ERASED, {"indexes": indexes, "reason": reason}, now=now)
         emptied = {"salt": b"", "body": "", **_facets({})}

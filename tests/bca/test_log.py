@@ -3,7 +3,7 @@ import json
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -68,3 +68,18 @@ def test_a_record_that_commits_late_is_still_sequenced(transactional_db):
     late.save()
     sequence()
     assert Record.objects.get(pk=late_id).index == 1
+
+
+def test_an_erasure_costs_the_same_in_a_longer_log(transactional_db):
+    def steps_to_erase_some_of(count):
+        written = [records.new_record(RecordType.USE_REQUESTED, {}, now=NOON) for _ in range(count)]
+        ids = [each.pk for each in Record.objects.bulk_create(written)]
+        sequence()
+        steps = []
+        connection.connection.set_progress_handler(lambda: steps.append(1), 10)
+        records.erase(Record.objects.filter(pk__in=ids[:100]), reason="asked", now=NOON)
+        connection.connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    assert 2 * steps_to_erase_some_of(100) > steps_to_erase_some_of(3000)
+    assert Record.objects.filter(body="").count() == 200
