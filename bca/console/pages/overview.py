@@ -53,6 +53,7 @@ def offline(request: HttpRequest, staff: Staff) -> HttpResponse:
 @for_auditors
 def whole_log(request: HttpRequest, staff: Staff) -> StreamingHttpResponse:
     log_read(staff, "log_downloaded")
+    checkpoints.current(timezone.now())  # A broken log is an error, and not an empty file.
     chunks = export_chunks(now=timezone.now())
     return streams.stream(chunks, "application/jsonl", filename="log.jsonl")
 

@@ -1,7 +1,7 @@
 """Answers that take long, and so are sent as they are made."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 
 from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -38,9 +38,11 @@ class _HoldingAPlace:
             self.close()
 
     def close(self) -> None:
-        if self._chunks is not None:
-            self._chunks = None
+        chunks, self._chunks = self._chunks, None
+        if chunks is not None:
             _places.release()
+        if isinstance(chunks, Generator):
+            chunks.close()  # While its read is open, this thread's connection cannot write.
 
     __del__ = close
 

@@ -18,6 +18,7 @@ from idp.accounts.models import Person
 from tests.bca.console.story import ADA, page_of
 from tests.support import journeys
 from tests.support.pki import certified
+from tests.support.threads import at_once
 
 
 def roots_from(auditor):
@@ -124,3 +125,13 @@ def test_the_overview_still_opens_on_a_log_that_has_lost_records(auditor):
     LogHead.objects.update(size=F("size") + 5)
     auditor.open("/audit/")
     assert "The log has no valid checkpoint" in auditor.text
+    assert auditor.http.get("/audit/log.jsonl").status_code == 500
+
+
+def test_a_download_that_is_given_up_leaves_its_thread_able_to_write(auditor, story, monkeypatch):
+    monkeypatch.setattr("bca.log.export._CHUNK", 2)
+    with auditor.http.stream("GET", "/audit/log.jsonl") as download:
+        chunks = download.iter_raw()
+        next(chunks)
+    at_once(1, lambda _: story.consent())
+    assert auditor.http.get("/audit/").status_code == 200
