@@ -1,6 +1,7 @@
 """The officers' pages: the authority's keys, rotating one, and revoking a certificate."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -43,8 +44,9 @@ def rotate_key(request: HttpRequest, staff: Staff, name: str) -> HttpResponse:
     entry = inventory.describe(newest(_ROLES[name]), now)
     if request.method == "GET":
         return render(request, "bca/authority/rotate.html", {"entry": entry})
-    if request.POST.get("serial") == entry.certificate.serial:  # A double click rotates once.
-        rotate(_ROLES[name], by=staff, now=now)
+    with transaction.atomic():  # A double click rotates once.
+        if request.POST.get("serial") == newest(_ROLES[name]).serial:
+            rotate(_ROLES[name], by=staff, now=now)
     messages.success(request, f"The {entry.title.lower()} has been replaced.")
     return redirect("bca:keys")
 

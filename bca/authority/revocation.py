@@ -32,7 +32,9 @@ class BadRevocationError(SaysoError):
 def find_certificate(serial: str) -> Certificate:
     """Take a serial as any tool prints it, or its first eight digits or more."""
     digits = re.sub(r"[\s:]", "", serial.lower()).removeprefix("serial=").removeprefix("0x")
-    if not re.fullmatch(f"[0-9a-f]{{{_SHORTEST_PREFIX},40}}", digits):
+    # Serials are kept without leading zeros, so a run of them would leave too short a prefix.
+    is_padded = digits.startswith("00") and len(digits.lstrip("0")) < _SHORTEST_PREFIX
+    if is_padded or not re.fullmatch(f"[0-9a-f]{{{_SHORTEST_PREFIX},40}}", digits):
         raise BadRevocationError(
             f"Give the serial in hexadecimal: its first {_SHORTEST_PREFIX} digits at least."
         )

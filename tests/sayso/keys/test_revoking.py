@@ -1,11 +1,13 @@
 import shutil
 import subprocess
+import threading
 from datetime import timedelta
 
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
 
+from bca.authority import inventory
 from bca.authority.issuance import newest
 from bca.authority.models import Certificate
 from bca.pki.profiles import Role
@@ -17,6 +19,7 @@ from idp.voice.consumer import consumer
 from tests.sayso.keys.earlier import Document, Earlier, audited, get, logged, published_roots
 from tests.sayso.keys.staff import officer
 from tests.support import journeys, pki, signing
+from tests.support.threads import at_once
 from tests.voicesig.pades.peers import pyhanko_says
 from verifier import backchannel
 from voicesig import pades
@@ -196,3 +199,28 @@ def test_the_pages_leave_the_root_and_what_needs_its_file_to_the_operator(offlin
             assert "--root-key FILE" in visitor.text
             assert visitor.http.post(f"/bca/keys/{path}", data=form).status_code == status
     assert logged("key.rotate") == logged("certificate.revoke") == []
+
+
+def test_a_form_sent_twice_at_the_same_moment_rotates_the_root_once(instance, monkeypatch):
+    visitor, both_came = officer(), threading.Barrier(2)
+    tabs = [visitor, journeys.another_tab(visitor)]
+    for tab in tabs:
+        tab.open("/bca/keys/root/rotate")
+    describe, came = inventory.describe, set()
+
+    def describing_together(*arguments):
+        entry = describe(*arguments)
+        if threading.get_ident() not in came:
+            came.add(threading.get_ident())
+            both_came.wait(20)
+        return entry
+
+    monkeypatch.setattr(inventory, "describe", describing_together)
+    at_once(2, lambda n: tabs[n].press("Rotate it"))
+    assert len(published_roots()) == 2
+
+
+def test_zeros_do_not_make_a_serial_long_enough(keys):
+    for serial in Certificate.objects.values_list("serial", flat=True):
+        keys("revoke", serial[:2].zfill(8), *STOLEN, refused=True)
+    keys("revoke", f"0{newest(Role.AUDIT_SEAL).serial[:7]}", *STOLEN)
