@@ -109,7 +109,7 @@ class Audit:
     def _act_on(self, index: int, kind: str, body: str) -> None:
         if kind == RecordType.BODIES_ERASED:
             self._missing.explain(body, by=index)
-        elif any(f'"serial":"{each.serial_number:x}"' in body for each in self._signer.chain[:2]):
+        elif any(f'"serial":"{each.serial_number:x}"' in body for each in self._signer.chain):
             message = f"Record {index} revokes the key of this export's checkpoint, or its issuer."
             raise TamperedError(Fault.BAD_CHECKPOINT, message, index=index)
 

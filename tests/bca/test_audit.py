@@ -5,6 +5,7 @@ from contextlib import suppress
 from io import BytesIO
 
 import pytest
+from cryptography.hazmat.primitives.serialization import Encoding
 from django.db import transaction
 from django.test import Client
 from django.utils import timezone
@@ -260,3 +261,13 @@ def test_anyone_can_follow_the_log_by_its_api(log):
     for index, size in [(340, 340), (0, 341), (-1, 5), ("x", 5), (0, 10**30), (0, "9" * 5000)]:
         assert get("inclusion", index=index, size=size).json()["error"] == "bad_proof_request"
     assert get("consistency", old_size=0, size=5).status_code == 400
+
+
+def test_a_revoked_issuer_is_found_wherever_it_stands_in_the_chain(log):
+    leaf, issuer = checkpoints.signers()[0].chain
+    with transaction.atomic():
+        body = {"serial": f"{issuer.serial_number:x}"}
+        records.append(RecordType.CERTIFICATE_REVOKED, body, now=timezone.now())
+    lines, chain = exported(), (leaf, *root_certificates(), issuer)
+    lines[0]["export"]["signers"] = ["".join(c.public_bytes(Encoding.PEM).decode() for c in chain)]
+    assert fault_in(lines) == ("bad_checkpoint", 40)
