@@ -155,12 +155,14 @@ def review(entries: Iterable[Entry], *, whole: bool = False) -> Iterator[Use]:
 
 def require_no_breach(entries: Iterable[Entry]) -> int:
     """Return the number of uses in a whole log, if each was in order."""
-    count = 0
-    for use in review(entries, whole=True):
-        if use.faults:
-            message = f"The use at record {use.index} was not in order. {use.faults[0].text}"
-            raise TamperedError(Fault.UNAUTHORISED_USE, message, index=use.index)
+    count, first = 0, None
+    for use in review(entries, whole=True):  # To the end: a log that was changed accuses nobody.
         count += 1
+        if use.faults and (first is None or use.index < first.index):
+            first = use
+    if first:
+        message = f"The use at record {first.index} was not in order. {first.faults[0].text}"
+        raise TamperedError(Fault.UNAUTHORISED_USE, message, index=first.index)
     return count
 
 

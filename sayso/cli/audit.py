@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from sayso.cli.offline import EXIT_CODES, a_file, coloured, read_roots, read_start
+from sayso.cli.upgraded import start_upgraded
 
 if TYPE_CHECKING:
     from bca.audit.verify import Audit
@@ -40,24 +41,25 @@ def audit() -> None:
 @click.option("-o", "--out", metavar="LOG.jsonl", type=a_file, required=True)
 def export(out: Path) -> None:
     """Write this instance's log, up to a new checkpoint."""
-    from sayso.cli.instance import start_django
-
-    start_django()
+    start_upgraded()
     from django.db import transaction
 
     from bca.log.export import Export
     from bca.staff import OPERATOR
 
     partial = out.with_name(f"{out.name}.partial")  # An interruption spares the last export.
-    with partial.open("wb") as file:
-        with transaction.atomic():
-            OPERATOR.log("log.exported", now=datetime.now(UTC))
-        log = Export(datetime.now(UTC))
-        with _progress_bar(log.checkpoint.size) as bar:
-            for chunk in log:
-                file.write(chunk)
-                bar.update(chunk.count(b"\n"))
-    partial.replace(out)
+    try:
+        with partial.open("wb") as file:
+            with transaction.atomic():
+                OPERATOR.log("log.exported", now=datetime.now(UTC))
+            log = Export(datetime.now(UTC))
+            with _progress_bar(log.checkpoint.size) as bar:
+                for chunk in log:
+                    file.write(chunk)
+                    bar.update(chunk.count(b"\n"))
+        partial.replace(out)
+    finally:
+        partial.unlink(missing_ok=True)
     click.echo(f"Wrote {log.checkpoint.size:,} records to {out}.")
 
 

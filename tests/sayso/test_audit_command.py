@@ -1,15 +1,19 @@
 import codecs
 import json
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 from click.testing import CliRunner
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import F
 from django.utils import timezone
 
 from bca.authority.issuance import roots_pem
 from bca.log import proofs
-from bca.log.models import Record
+from bca.log.models import LogHead, Record
 from sayso.cli import main
+from tests.support.logs import as_file, exported
 
 
 def run(*arguments):
@@ -76,3 +80,30 @@ def test_a_saved_proof_is_checked_offline(check, tmp_path):
     for content, code in [(saved, 0), (saved.replace("accept", "reject"), 1), ("[]", 2)]:
         (tmp_path / "proof.json").write_text(content)
         assert check("proof", file="proof.json")[0] == code
+
+
+def test_a_changed_export_is_called_changed_and_accuses_no_use(check, tmp_path, monkeypatch):
+    monkeypatch.setattr(import_module("sayso.cli.audit"), "_RECORDS_A_TICK", 1)
+    lines = exported()
+    for line in lines:
+        if line["type"] == "consent.given":
+            line |= {"salt": "", "body": ""}
+    (tmp_path / "log.jsonl").write_bytes(as_file(lines))
+    assert json.loads(check("verify", "--uses", "--json")[1])["fault"] == "suppressed"
+
+
+def test_an_export_that_fails_leaves_only_the_last_one(check, tmp_path):
+    LogHead.objects.update(size=F("size") + 5)
+    assert run("export", "-o", "log.jsonl")[0] == 2
+    assert [each.name for each in tmp_path.glob("log*")] == ["log.jsonl"]
+    assert check("verify")[0] == 0
+
+
+def test_an_export_asks_for_set_up_after_an_upgrade(check):
+    applied = MigrationRecorder.Migration.objects.filter(app="bca").latest("name")
+    applied.delete()
+    try:
+        code, said = run("export", "-o", "log.jsonl")
+    finally:
+        applied.save()
+    assert (code, "sayso setup" in said) == (2, True)
