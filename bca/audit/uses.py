@@ -7,6 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from joserfc.errors import JoseError
 from joserfc.util import urlsafe_b64decode
 from pydantic_core import from_json
 
@@ -14,6 +15,7 @@ from bca.audit.errors import Fault, TamperedError
 from bca.log.format import ERASABLE, Entry, RecordType
 from bca.protocol.manifest import Manifest
 from bca.protocol.messages import Category, Finding
+from bca.protocol.signing import chain_of
 
 Body = dict[str, Any]
 
@@ -25,6 +27,7 @@ REVIEWED_TYPES = frozenset(
         RecordType.CONSENT_WITHDRAWN,
         RecordType.MANIFEST_ISSUED,
         RecordType.MANIFEST_REVOKED,
+        RecordType.CERTIFICATE_REVOKED,
         RecordType.SERVICE_SUSPENDED,
         RecordType.SERVICE_RESUMED,
     }
@@ -82,7 +85,8 @@ class Use:
 class _InForce:
     consents: dict[str, tuple[tuple[object, ...], int | None]] = field(default_factory=dict)
     manifests: dict[str, Manifest] = field(default_factory=dict)
-    ended: set[str] = field(default_factory=set)  # Consents and manifests.
+    rests_on: dict[str, list[str]] = field(default_factory=dict)  # A manifest's id and serials.
+    ended: set[str] = field(default_factory=set)  # Consents, manifests and certificates.
     suspended: set[str] = field(default_factory=set)
 
     def note(self, kind: str, body: Body) -> None:
@@ -95,8 +99,12 @@ class _InForce:
             case RecordType.MANIFEST_ISSUED:  # The log's own signature vouches for the token.
                 payload = urlsafe_b64decode(body["token"].split(".")[1].encode())
                 self.manifests[body["manifest"]] = Manifest.model_validate_json(payload)
+                serials = (f"{each.serial_number:x}" for each in chain_of(body["token"]))
+                self.rests_on[body["manifest"]] = [body["manifest"], *serials]
             case RecordType.MANIFEST_REVOKED:
                 self.ended.add(body["manifest"])
+            case RecordType.CERTIFICATE_REVOKED:
+                self.ended.add(body["serial"])
             case RecordType.SERVICE_SUSPENDED:
                 self.suspended.add(body["service"])
             case RecordType.SERVICE_RESUMED:
@@ -115,7 +123,7 @@ class _InForce:
 
         if use.manifest is None or use.manifest.service.id != use.service:
             yield Breach.MANIFEST_MISSING
-        elif use.manifest.jti in self.ended:
+        elif not self.ended.isdisjoint(self.rests_on[use.manifest.jti]):
             yield Breach.MANIFEST_REVOKED
         elif at.timestamp() >= use.manifest.exp:
             yield Breach.MANIFEST_EXPIRED
@@ -147,7 +155,7 @@ def review(entries: Iterable[Entry], *, whole: bool = False) -> Iterator[Use]:
                 yield _concluded(requested, body, in_force.breaches(requested, at))
             elif whole and body["category"] != Category.ERASE:
                 yield _concluded(_use(entry, body, None), body, [Breach.NOT_REQUESTED])
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except (ValueError, LookupError, TypeError, AttributeError, JoseError):
             message = f"Record {entry.index} lacks what a record of its type must say."
             raise TamperedError(Fault.DAMAGED, message, index=entry.index) from None
     yield from open_uses.values()

@@ -8,6 +8,8 @@ from itertools import islice
 from django.db.models import Max, Min, QuerySet
 
 from bca.audit.uses import REVIEWED_TYPES, Breach, Use, review
+from bca.authority.models import Certificate
+from bca.authority.senders import SENDING_ROLES
 from bca.console.names import Names
 from bca.console.periods import Period
 from bca.console.records import about, body_of, events_of, request_of
@@ -19,6 +21,7 @@ _BATCH = 2000
 _TO_CONCLUDE = timedelta(hours=1)  # No ticket lasts this long.
 _STANDING = [RecordType.SERVICE_SUSPENDED, RecordType.SERVICE_RESUMED]
 _MANIFESTS = [RecordType.MANIFEST_ISSUED, RecordType.MANIFEST_REVOKED]
+_NAMING_A_CONSENT = (RecordType.USE_REQUESTED, RecordType.CONSENT_GIVEN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,12 +77,15 @@ class Check:
             return
         services = Record.objects.filter(type__in=_MANIFESTS + _STANDING)
         yield from _before(first, services)
+        yield from _before(first, _of_revoked_senders())
         known: set[str] = set()
         for start in range(first, last + 1, _BATCH):
             rows = Record.objects.filter(index__range=(start, min(start + _BATCH - 1, last)))
             batch = [entry for entry in entries(rows) if entry.type in REVIEWED_TYPES]
             requests = [entry for entry in batch if entry.type == RecordType.USE_REQUESTED]
-            if first and (consents := {_consent_of(each) for each in requests} - known):
+            # Also of one that is given again: its earlier terms must come before its new ones.
+            named = (_consent_of(each) for each in batch if each.type in _NAMING_A_CONSENT)
+            if first and (consents := set(named) - known):
                 known |= consents
                 yield from _before(first, about(*consents))
             self.erased += sum(not each.body and self._covers(each) for each in requests)
@@ -106,7 +112,14 @@ def use_told_by(record: Record) -> Use | None:
         return None
     own = about(*(body.get(key) for key in ("use", "consent", "manifest")))
     standing = events_of(body.get("service", ""), _STANDING)
-    return next(review(sorted([*entries(own), *entries(standing)]), whole=True), None)
+    found = [*entries(own), *entries(standing), *entries(_of_revoked_senders())]
+    return next(review(sorted(found), whole=True), None)
+
+
+def _of_revoked_senders() -> QuerySet[Record]:
+    """A manifest ends with any key in its chain."""
+    revoked = Certificate.objects.filter(role__in=SENDING_ROLES).exclude(revoked_at=None)
+    return about(*revoked.values_list("serial", flat=True))
 
 
 def _before(index: int, records: QuerySet[Record]) -> list[Entry]:
@@ -114,13 +127,13 @@ def _before(index: int, records: QuerySet[Record]) -> list[Entry]:
     return [entry for entry in entries(records) if entry.index < index]
 
 
-def _consent_of(request: Entry) -> str:
-    return str(body_of(request).get("consent") or "")
+def _consent_of(entry: Entry) -> str:
+    return str(body_of(entry).get("consent") or "")
 
 
 def _began_earlier(use: Use) -> bool:
     """A use that was requested before the period and concluded in it is the earlier period's."""
-    return Breach.NOT_REQUESTED in use.faults and any(
-        each.type == RecordType.USE_REQUESTED and (each.index or 0) < use.index
-        for each in about(use.id)
-    )
+    if Breach.NOT_REQUESTED not in use.faults:
+        return False
+    earlier = {each.type for each in _before(use.index, about(use.id))}
+    return RecordType.USE_REQUESTED in earlier and RecordType.USE_CONCLUDED not in earlier

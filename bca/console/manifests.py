@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import Q
 
+from bca.authority.senders import is_sender_revoked
 from bca.console.names import in_words
 from bca.console.paging import PAGE_SIZE, Search
 from bca.console.periods import Period
@@ -46,7 +47,7 @@ class ShownManifest:
     def status(self) -> str:
         if self.expires_at is None:
             return "invalid"
-        if self.issued.revoked_at:
+        if self.issued.revoked_at or is_sender_revoked(self.issued.token):
             return "revoked"
         return "expired" if self.expires_at <= self.now else "valid"
 

@@ -3,12 +3,17 @@
 from datetime import timedelta
 
 import pytest
+from cryptography.x509 import ReasonFlags
 from django.utils import timezone
 
+from bca.authority.issuance import newest
+from bca.authority.revocation import revoke
 from bca.console import checking
 from bca.console.pages import check
 from bca.log import records
 from bca.log.models import Record
+from bca.pki.profiles import Role
+from bca.services.manifests import newest_manifest
 from tests.bca.console.story import BOB, page_of
 
 
@@ -90,3 +95,39 @@ def test_the_result_owns_up_to_what_it_could_not_check_or_show(auditor, story, m
     assert "The check stopped" in auditor.text
     assert "No faults" not in auditor.text
     assert faults(auditor)[None] == "damaged"
+
+
+def test_a_consent_shortened_in_the_period_keeps_its_new_end(auditor, story):
+    consent = story.consent()
+    story.later(days=1)
+    story.write("consent.given", **consent, expires=int(story.now.timestamp()))
+    for _ in range(3):  # So that the use is in a later batch.
+        story.consent(BOB)
+    late = story.use(consent)
+    assert faults(auditor, since=str(story.now.date())) == {late.about: "consent_expired"}
+
+
+def test_a_use_that_is_accepted_a_second_time_is_a_fault(auditor, story):
+    use = story.request(story.consent())
+    story.conclude(use)
+    story.later(days=1)
+    story.conclude(use)
+    expected = {use["use"]: "not_requested"}
+    assert faults(auditor) == faults(auditor, since=str(story.now.date())) == expected
+
+
+def test_a_manifest_counts_until_the_key_that_signed_it_is_revoked(auditor, story):
+    consent = story.consent()
+    before = story.use(consent)
+    revoke(int(newest(Role.MANIFEST_SIGNER).serial, 16), ReasonFlags.superseded, now=story.now)
+    story.later(days=1)
+    after = story.use(consent)
+    story.use(consent, manifest=newest_manifest(story.service).id)
+
+    expected = {after.about: "manifest_revoked"}
+    assert faults(auditor) == faults(auditor, since=str(story.now.date())) == expected
+    for use, answer in ((before, "Yes. The person had"), (after, "manifest had been revoked")):
+        auditor.open(page_of(use))
+        assert answer in auditor.text
+    revoked = auditor.http.get("/audit/manifests.json?status=revoked").json()
+    assert [row["id"] for row in revoked] == [story.manifest]
