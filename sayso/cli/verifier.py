@@ -84,7 +84,7 @@ def apply(authority: str | None, out: TextIO | None) -> None:
         click.echo(token, file=out)
     if authority:
         url = post_application(token, authority)
-        click.echo(f"Applied for {location}. An inspection and an officer's approval come next.")
+        click.echo(f"Applied for {location}. An officer now has it inspected, and decides.")
         click.echo(f"Follow it at {url}")
 
 
