@@ -16,13 +16,23 @@ def running_digest(engine: str) -> str:
 
 @lru_cache(maxsize=4)
 def _digest(engine: str, generation: int) -> str:
-    files = {
-        path.relative_to(package.parent).as_posix(): path
+    hashes = dict(_package_hashes(generation))
+    if weights := pool.engine_choice(engine).speaker_model:
+        hashes["weights"] = _sha256(weights)
+    listing = (f"{hashes[name]} {name}\n" for name in sorted(hashes))
+    return hashlib.sha256("".join([f"{engine}\n", *listing]).encode()).hexdigest()
+
+
+@lru_cache(maxsize=4)
+def _package_hashes(generation: int) -> dict[str, str]:
+    """Kept across a change of engine, which loads no new code."""
+    return {
+        path.relative_to(package.parent).as_posix(): _sha256(path)
         for package in (Path(verifier.__file__).parent, Path(voicecore.__file__).parent)
         for path in package.rglob("[!.]*.*")
         if "__pycache__" not in path.parts
     }
-    if weights := pool.engine_choice(engine).speaker_model:
-        files["weights"] = weights
-    listing = (f"{hashlib.sha256(files[n].read_bytes()).hexdigest()} {n}\n" for n in sorted(files))
-    return hashlib.sha256("".join([f"{engine}\n", *listing]).encode()).hexdigest()
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
