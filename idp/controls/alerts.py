@@ -61,7 +61,7 @@ def _send_digest(person: Person, since: datetime) -> None:
     listed = uses.select_related("requester").order_by("requested_at")[:MOST_IN_A_DIGEST]
     lines = [_line(use) for use in listed]
     more = uses.count() - len(lines)
-    notify(person, "Your daily digest of voice uses", "digest", lines=lines, more=more)
+    notify(person, "Your daily digest of voice uses", "digest", lines=lines, more=more, since=since)
 
 
 def _line(use: VoiceUse) -> dict[str, object]:

@@ -17,6 +17,7 @@ from idp.accounts.models import Person
 from idp.accounts.notices import notify
 from idp.accounts.sessions import Factor, SignIn
 from idp.controls.hooks import holdings
+from idp.controls.links import Link
 from idp.controls.models import Controls, HoldChange, controls_of, lock_controls
 from idp.controls.pausing import record_change
 from idp.voice.erasure import drop_enrolment
@@ -27,15 +28,15 @@ from idp.voice.waiting import WAIT
 _THAWS_AT_ONCE = 200
 
 
-def freeze(person: Person, use: VoiceUse | None, *, link: str = "", now: datetime) -> None:
+def freeze(person: Person, use: VoiceUse | None, *, link: Link | None, now: datetime) -> None:
     with transaction.atomic():
         controls = lock_controls(person)
-        doubted = use.requested_at if use else now
+        doubted = use.requested_at if use else link.since if link else now
         controls.doubted_from = min(controls.doubted_from or doubted, doubted)
         controls.frozen_at, controls.thaws_at = controls.frozen_at or now, None
         controls.save()
-        use_id = use.id if use else ""
-        record_change(person, HoldChange.Kind.FROZEN, use_id=use_id, link=link, now=now)
+        use_id, nonce = use.id if use else "", link.nonce if link else ""
+        record_change(person, HoldChange.Kind.FROZEN, use_id=use_id, link=nonce, now=now)
         if use and use.category == Category.ENROL:
             for strangers in person.enrolments.filter(voiceprint=use.voiceprint):
                 drop_enrolment(strangers, now=now)
@@ -83,7 +84,9 @@ def end_due_freezes(now: datetime) -> None:
 
 
 def _unfreeze(controls: Controls, *, now: datetime) -> None:
+    # If its link freezes again, the passkeys that were in doubt still are.
+    told = {"frozen": True, "since": controls.doubted_from}
     controls.frozen_at = controls.doubted_from = controls.thaws_at = None
     controls.save()
     record_change(controls.person, HoldChange.Kind.UNFROZEN, now=now)
-    notify(controls.person, "Your voice has been unfrozen", "voice_resumed", frozen=True)
+    notify(controls.person, "Your voice has been unfrozen", "voice_resumed", **told)

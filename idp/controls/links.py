@@ -2,11 +2,12 @@
 
 import secrets
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 from django.core import signing
 from django.urls import reverse
+from django.utils import timezone
 
 from common.errors import SaysoError
 from idp.accounts.models import Person
@@ -25,6 +26,7 @@ class DeadLinkError(SaysoError):
 class Link:
     person: Person
     use_id: str  # Empty if the mail was about no one use.
+    since: datetime  # When what the mail told of began. It may be read days later.
     nonce: str
 
     @property
@@ -32,15 +34,17 @@ class Link:
         return self.person.hold_changes.filter(link=self.nonce).exists()
 
 
-def report_url(person: Person, use_id: str = "") -> str:
-    token = signing.dumps([person.pk.hex, use_id, secrets.token_hex(8)], salt=_SALT)
+def report_url(person: Person, use_id: str = "", since: datetime | None = None) -> str:
+    at = int((since or timezone.now()).timestamp())
+    token = signing.dumps([person.pk.hex, use_id, at, secrets.token_hex(8)], salt=_SALT)
     return f"{settings.PUBLIC_URL}{reverse('portal:report_by_link', args=[token])}"
 
 
 def open_link(token: str) -> Link:
     try:
-        person_id, use_id, nonce = signing.loads(token, salt=_SALT, max_age=LIFETIME)
-        return Link(Person.objects.get(pk=person_id, deleted_at=None), use_id, nonce)
+        person_id, use_id, at, nonce = signing.loads(token, salt=_SALT, max_age=LIFETIME)
+        person = Person.objects.get(pk=person_id, deleted_at=None)
+        return Link(person, use_id, datetime.fromtimestamp(at, UTC), nonce)
     except (signing.BadSignature, Person.DoesNotExist):
         raise DeadLinkError(
             f"This link is incomplete, or more than {LIFETIME.days} days old. Sign in, and report "

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from idp.accounts.guards import require_fresh_sign_in, require_sign_in
 from idp.accounts.models import Person
 from idp.controls import freezing, pausing
-from idp.controls.links import open_link
+from idp.controls.links import Link, open_link
 from idp.controls.models import controls_of
 from idp.portal.activity import own_use
 from idp.portal.listing import uses_of
@@ -49,11 +49,11 @@ def report_by_link(request: HttpRequest, token: str) -> HttpResponse:
     if link.is_spent:
         return render(request, "idp/portal/frozen.html", {"was_spent": True})
     use = uses_of(link.person).filter(pk=link.use_id).first()
-    return _report(request, link.person, use, link=link.nonce)
+    return _report(request, link.person, use, link=link)
 
 
 def _report(
-    request: HttpRequest, person: Person, use: VoiceUse | None, *, link: str = ""
+    request: HttpRequest, person: Person, use: VoiceUse | None, *, link: Link | None = None
 ) -> HttpResponse:
     if request.method == "GET":  # Mail scanners follow links.
         return render(request, "idp/portal/report.html", {"use": use})

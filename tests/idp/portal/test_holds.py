@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from common import outbox
+from idp.controls.alerts import send_due_digests
 from idp.controls.freezing import end_due_freezes
 from idp.controls.holds import VoiceFrozenError, require_no_hold
 from sayso.wsgi import in_process_client
@@ -174,6 +175,37 @@ def test_only_a_passkey_from_well_before_the_use_unfreezes_at_once(
     passkey.use(holder)
     ask_to_unfreeze(holder)
     assert is_frozen() == stays_frozen
+
+
+@pytest.mark.parametrize("subject", ["digest", "alerts have been changed"])
+def test_a_link_pressed_days_late_does_not_make_a_thiefs_passkey_trusted(app, ada, wait, subject):
+    thiefs = journeys.add_passkey(ada)
+    wait(hours=60)
+    with_passkey = sign_in()
+    thiefs.use(with_passkey)
+    post(with_passkey, "/portal/alerts", alerts="digest")
+    past_use(app)
+    wait(hours=25)
+    send_due_digests(timezone.now())
+    wait(days=3)
+    freeze_by_mail(subject)
+    thief = recover()
+    thiefs.use(thief)
+    ask_to_unfreeze(thief)
+    assert is_frozen()
+
+
+def test_freezing_again_after_a_thaw_doubts_the_same_passkeys(app, ada, wait):
+    thiefs = journeys.add_passkey(ada)
+    past_use(app)
+    for subject in ("was used", "has been unfrozen"):
+        freeze_by_mail(subject)
+        thief = recover()
+        thiefs.use(thief)
+        ask_to_unfreeze(thief)
+        assert is_frozen()
+        wait(hours=73)
+        end_due_freezes(timezone.now())
 
 
 def test_a_frozen_account_cannot_be_deleted(app, ada):
