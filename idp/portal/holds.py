@@ -76,6 +76,7 @@ def secure(request: HttpRequest) -> HttpResponse:
     context = {
         "controls": controls_of(person),
         "factors": Authenticator.objects.filter(user=person).order_by("-created_at"),
+        "voices": person.enrolments.select_related("service").order_by("-enrolled_at"),
         "trusted": freezing.trusted_passkeys(person),
         "wait_hours": int(WAIT.total_seconds() // 3600),
     }

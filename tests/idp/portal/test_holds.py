@@ -145,6 +145,23 @@ def test_reporting_an_enrolment_erases_that_voice_and_closes_the_open_ticket(at_
     assert not StoredVoiceprint.objects.exists()
 
 
+@pytest.mark.parametrize("replaced", [True, False])
+def test_securing_the_account_points_out_a_voice_enrolled_since(at_check, ada, replaced):
+    assert ada.read_aloud(own_voice)["outcome"] == "accept"
+    link = report_link("was used")
+    if replaced:
+        post(ada, "/portal/voice/enrol")
+        voices = (own_voice, journeys.other_voice)
+        assert [ada.read_aloud(each)["stage"] for each in voices] == ["enrol", "done"]
+    post(ada, link)
+    owner = recover()
+    owner.open("/portal/secure")
+    assert ("after what you reported" in owner.text) == replaced
+    owner.press("Erase it at Sayso verifier")
+    owner.press("Erase my voice")
+    assert not person().enrolments.exists()
+
+
 def test_with_only_a_password_unfreezing_waits_and_the_mail_can_stop_it(app, ada, wait):
     past_use(app)
     freeze_by_mail()
