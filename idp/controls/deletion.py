@@ -50,10 +50,15 @@ def delete_account(person: Person, *, now: datetime) -> None:
         person.set_unusable_password()
         person.save()
         erase_bodies(record_ids_of(person), reason=ACCOUNT_DELETED, now=now)
-        Deletion.objects.create(person=person)
+        forget_later(person)
         scrub_later()
     close_tickets(person.voice_uses.all(), now=now)
     finish_deletions(now)
+
+
+def forget_later(deleted: Person) -> None:
+    """Call it again whenever something that kept a deleted person's rows has gone."""
+    Deletion.objects.get_or_create(person=deleted)
 
 
 def finish_deletions(now: datetime) -> None:

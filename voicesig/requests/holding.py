@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from idp.accounts.models import Person
+from idp.controls.deletion import forget_later
 from idp.controls.hooks import File, Holding, register
 from voicesig.evidence import store
 from voicesig.keys.holding import delete_unused_keys
@@ -97,10 +98,12 @@ def _delete_what_nobody_can_open(person: Person, now: datetime) -> None:
     orphans = visible_to(person).exclude(sender__deleted_at=None)
     for request in orphans:
         if not readers.filter(request=request).exists():
-            signers = set(Person.objects.filter(pk__in=request.parties.values("person")))
+            named = Q(pk=request.sender_id) | Q(pk__in=request.parties.values("person"))
+            departed = list(Person.objects.filter(named).exclude(deleted_at=None))
             request.delete()
-            for signer in signers:
-                delete_unused_keys(signer, now)
+            for each in departed:
+                delete_unused_keys(each, now)
+                forget_later(each)
 
 
 register(

@@ -153,15 +153,17 @@ def test_deleting_cancels_what_is_pending_and_a_new_account_inherits_nothing(ins
     assert {newcomer.open(each, "request").status_code for each in (half_signed, awaited)} == {404}
 
 
-def test_a_document_goes_with_the_last_of_its_parties(instance):
-    sam, ada = journeys.sign_up(SAM), Participant(ADA, passkey=True)
-    ada.sign_document(signing.sent(ADA), by_voice=False)
-    delete_account(ada.visitor)
-    assert SigningRequest.objects.get().status == "completed"
-    delete_account(sam, SAM)
+@pytest.mark.parametrize("order", [1, -1], ids=["signer first", "sender first"])
+def test_a_document_goes_with_the_last_of_its_parties_and_so_do_their_rows(instance, order):
+    sam, ada = journeys.sign_up(SAM), Participant(ADA)
+    ada.sign_document(signing.sent(ADA))
+    first, last = [(ada.visitor, ADA), (sam, SAM)][::order]
+    delete_account(*first)
     settle()
-    kept = {model for each in holdings() for model in each.models if model.objects.exists()}
-    assert kept <= {Person}
+    assert SigningRequest.objects.get().status == "completed"
+    delete_account(*last)
+    settle()
+    assert not {model for each in holdings() for model in each.models if model.objects.exists()}
     assert tables_holding(ADA.encode()) == set()
 
 
