@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
-from bca.services.directory import Listing, listed_services
+from bca.services.directory import Listing
 from idp.accounts.guards import require_fresh_sign_in, require_sign_in
 from idp.accounts.models import Person
 from idp.accounts.sessions import Factor
@@ -23,7 +23,7 @@ from idp.controls.alerts import choose_alerts
 from idp.controls.models import Alerts, controls_of
 from idp.portal.listing import page_of, uses_of
 from idp.voice.models import Enrolment, VoiceStep
-from idp.voice.routing import scorable_enrolment
+from idp.voice.routing import listings_for, scorable_enrolment
 from idp.voice.steps import open_step
 from idp.voice.waiting import passkey_waits, waiting_passkeys
 
@@ -58,7 +58,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def _voices(person: Person, *, now: datetime) -> list[Voice]:
     enrolments = {each.service_id: each for each in person.enrolments.all()}
     voices = []
-    for listing in listed_services(now):
+    for listing in listings_for(None, now=now):
         if enrolment := enrolments.get(listing.service.id):
             outdated = not scorable_enrolment(person, listing.manifest.service)
             voices.append(Voice(listing, enrolment, outdated, enrolment.counts_from > now))

@@ -64,7 +64,7 @@ def accepted_by(requester: Application | None) -> list[Service]:
     return sorted(chosen, key=lambda each: (not each.is_embedded, each.name.casefold()))
 
 
-def _listings(requester: Application | None, *, now: datetime) -> Iterator[Listing]:
+def listings_for(requester: Application | None, *, now: datetime) -> Iterator[Listing]:
     for service in accepted_by(requester):
         with suppress(NotCertifiedError):  # One unreadable manifest must not hide the others.
             yield listing_of(service.id, now=now)
@@ -79,7 +79,7 @@ def _offers(
     now: datetime,
 ) -> list[Offer]:
     offers = []
-    for listing in _listings(requester, now=now):
+    for listing in listings_for(requester, now=now):
         service = listing.manifest.service
         enrolment = scorable_enrolment(person, service)
         if service.function(category) and (enrolment or service.function(Category.ENROL)):

@@ -1,6 +1,7 @@
 import pytest
 from django.utils import timezone
 
+from bca.services.models import IssuedManifest
 from common import outbox
 from idp.controls.alerts import send_due_digests
 from idp.controls.freezing import end_due_freezes
@@ -76,6 +77,13 @@ def test_pausing_is_always_possible_but_resuming_needs_a_fresh_sign_in(ada, wait
     assert [body["control"] for body in bodies("control")] == ["paused"]
     confirm(ada)
     assert "reauthenticate" not in ada.response.url.path
+
+
+def test_an_unreadable_manifest_does_not_take_the_pause_button_away(ada):
+    IssuedManifest.objects.update(token="damaged")
+    ada.open("/portal/")
+    ada.press("Pause all")
+    assert "Your voice is paused" in ada.text
 
 
 def test_this_wasnt_me_ends_sessions_tokens_codes_keys_and_the_password(app, ada):
