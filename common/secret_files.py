@@ -22,6 +22,7 @@ def write_secret(path: Path, content: bytes) -> None:
 
 
 def replace_secret(path: Path, content: bytes) -> None:
+    path = path.resolve()  # Whoever keeps it elsewhere, behind a link, backs up that file.
     staged = _stage(path, content)
     if path.exists():  # A command run as root must not take the file from the server's user.
         with suppress(PermissionError):

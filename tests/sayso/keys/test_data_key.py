@@ -110,3 +110,13 @@ def test_a_damaged_value_is_named_and_holds_up_no_other(keys, settings):
         cursor.execute("UPDATE common_job SET payload = x'01ffffffff00' WHERE id = %s", [damaged])
     assert "common_job.payload" in keys("rotate", "data", refused=True)
     assert key_ids_in_use() == {held_keys(settings)[0], "ffffffff"}
+
+
+def test_a_new_key_reaches_a_file_that_the_home_only_links_to(keys, settings, tmp_path):
+    link, kept_apart = settings.HOME_FOLDER / "instance.json", tmp_path / "instance.json"
+    kept_apart.write_bytes(link.read_bytes())
+    link.unlink()
+    link.symlink_to(kept_apart)
+    keys("rotate", "data")
+    assert link.is_symlink()
+    assert len(json.loads(kept_apart.read_text())["data_keys"]) == 2
