@@ -1,4 +1,9 @@
+from datetime import datetime
+
 from bca.log import checkpoints
 from common.outbox import chore
 
-chore(checkpoints.current)
+
+@chore
+def sign_checkpoint(now: datetime) -> None:
+    checkpoints.current(now)
