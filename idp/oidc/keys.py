@@ -22,14 +22,12 @@ def ensure_signing_key(now: datetime) -> None:
 
 @transaction.atomic
 def rotate_signing_key(*, at_once: bool, now: datetime) -> SigningKey:
-    """A key that is already waiting for its turn stays, as applications may have fetched it."""
-    waiting = SigningKey.objects.filter(signs_from__gt=now).first()
-    if waiting is None:
-        return _create(signs_from=now if at_once else now + PUBLISHED_BEFORE, now=now)
-    if at_once:
-        waiting.signs_from = now
-        waiting.save(update_fields=["signs_from"])
-    return waiting
+    waiting = SigningKey.objects.filter(signs_from__gt=now)
+    if at_once:  # After a theft, and the thief has a waiting key too.
+        waiting.delete()
+        return _create(signs_from=now, now=now)
+    # One that is already waiting stays, as applications may have fetched it.
+    return waiting.first() or _create(signs_from=now + PUBLISHED_BEFORE, now=now)
 
 
 def newest_first() -> QuerySet[SigningKey]:

@@ -37,9 +37,7 @@ def audit(auditor: Visitor, person: Visitor, say: Say, *, kept: str) -> None:
 
     whole = checking(log)
     count = require_no_breach(whole)
-    say(
-        f"The auditor downloads {whole.checkpoint.size} records, which extend that checkpoint."
-    )
+    say(f"The auditor downloads {whole.checkpoint.size} records, which extend that checkpoint.")
     say(f"Each of the {count} uses of a voice had consent and a valid manifest.")
     if not (own := uses_of({pseudonym}, checking(log))):
         raise LostError("The log lists no use for the person's id.")

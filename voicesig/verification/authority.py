@@ -1,6 +1,5 @@
 """The authority's certificates and revocation lists, as a bundle carries them."""
 
-import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,9 +7,9 @@ from itertools import product
 
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
-from joserfc.util import json_b64decode
 
 from bca.pki.profiles import DOCUMENT_SIGNING, fellow_roots, is_bca_root
+from bca.protocol.signing import chain_of
 from voicesig.pades import SignatureReport
 from voicesig.pades.paths import find_path
 from voicesig.pades.revocation import RevocationData
@@ -37,8 +36,7 @@ class Authority:
         self, token: str, roots: Sequence[x509.Certificate], *, at: datetime
     ) -> bool:
         """Of a message that has already been opened under `roots`."""
-        x5c = json_b64decode(token.partition(".")[0].encode())["x5c"]
-        sent = [x509.load_der_x509_certificate(base64.b64decode(each)) for each in x5c]
+        sent = chain_of(token)
         return any(
             standing.revoked_at and standing.revoked_at <= at
             for certificate, issuer in product(sent, [*sent, *roots])

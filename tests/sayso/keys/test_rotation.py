@@ -220,9 +220,12 @@ def test_a_token_key_is_published_a_day_before_it_signs_and_a_month_after(keys, 
     assert published() == {old, new}
     wait(days=2)
     assert published() == {new}
+    keys("rotate", "oidc")
+    stolen = published()
     keys("rotate", "oidc", "--now")
     keys("forget", "oidc")
-    assert published() == {signer()} != {new}
+    assert published() == {signer()}
+    assert signer() not in stolen
 
 
 def test_sessions_outlast_a_new_secret_key_until_the_former_is_forgotten(keys, ada):
