@@ -50,7 +50,7 @@ def _command_costs(size: int, pseudonym: str) -> Figures:
 
     log, root = (settings.HOME_FOLDER / name for name in ("log.jsonl", "root.pem"))
     root.write_text(roots_pem())
-    commands = {
+    commands: dict[str, list[str | Path]] = {
         "export": ["export", "-o", log],
         "verify": ["verify", log, "--trust", root],
         "verify --uses": ["verify", log, "--trust", root, "--uses"],
