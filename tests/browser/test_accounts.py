@@ -29,7 +29,7 @@ def test_an_added_passkey_signs_in_without_the_password(browser):
     browser.press("I have saved them")
     browser.press("Sign out")
     browser.press("Sign in with a passkey")
-    browser.see("Every use of your voice")
+    browser.see("Every use of it is listed here")
 
 
 def test_an_authenticator_app_and_a_recovery_code(browser):

@@ -39,4 +39,5 @@ def test_someone_with_no_microphone_sees_an_impostor_refused_and_the_sample_voic
     signing.sign(browser)
 
     browser.page.goto(server.link("Sign in as the officer"))
-    browser.see("Observe")
+    browser.press("Manage Sayso verifier")
+    browser.see("Only observed")
