@@ -8,6 +8,7 @@ from random import Random
 from django.db import transaction
 from django.urls import reverse
 
+from bca.console import tallies
 from bca.log import checkpoints
 from bca.log.format import RecordType
 from bca.log.models import Record
@@ -15,7 +16,6 @@ from bca.log.records import new_record
 from bca.services.models import IssuedManifest
 from bca.staff import Role
 from benchmarks.parties import Party
-from common import outbox
 from idp.accounts.models import Person
 from idp.accounts.roles import grant_role
 from idp.applications.models import Application
@@ -41,7 +41,8 @@ class LongLog:
         while count < size:
             people = (Person(email=f"{count}.{n}@example.com") for n in range(_PEOPLE_A_CHECKPOINT))
             count = self._log_in(Person.objects.bulk_create(people))
-        outbox.run_chores()
+        while tallies.catch_up(batches=1):  # A served instance counts as it goes.
+            pass
         return count
 
     def get(self, path: str) -> None:
