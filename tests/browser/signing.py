@@ -68,6 +68,21 @@ def read_statement(browser, speak):
     browser.record(speak(issued.value.json()["prompts"][0]))
 
 
+def until_heard(browser, read, told):
+    """Fresh words are random, and about 1 reading in 20 is asked for again, as a person's is."""
+    missed = browser.page.locator("mark")
+    for _ in range(3):
+        read()
+        missed.or_(browser.page.get_by_text(told)).first.wait_for()
+        if not missed.count():
+            return
+    raise AssertionError("Three right readings in a row were not heard.")
+
+
+def read_rightly(browser, voice, told="your statement is sealed"):
+    until_heard(browser, lambda: read_statement(browser, lambda text: say(voice, text)), told)
+
+
 def confirm_by_password(browser):
     browser.press("Confirm with your password")
     browser.type("Password", PASSWORD)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from benchmarks.places import DOWNLOADS
@@ -33,8 +35,12 @@ def test_someone_with_no_microphone_sees_an_impostor_refused_and_the_sample_voic
 
     browser.page.goto(server.link("Sign in as a signer"))
     signing.agree(browser)
-    browser.press("Use a sample voice")
-    browser.see("Confirm with your password")
+
+    def read_by_sample():
+        with browser.page.expect_request(re.compile("/recordings$")):
+            browser.press("Use a sample voice")
+
+    signing.until_heard(browser, read_by_sample, "Confirm with your password")
     browser.page.goto(server.link("Sign in as a signer"))
     signing.sign(browser)
 

@@ -305,7 +305,7 @@ def test_a_signature_is_sealed_remotely_and_outlasts_a_change_of_voice_elsewhere
     request, ada = sent(ADA), Participant(ADA)
     enrol(bank, ada.visitor)
     ada.reach_statement(request)
-    assert ada.read_statement(phrases=())["outcome"] == "accept"
+    assert ada.read_real_statement() == "accept"
     ada.confirm()
     ada.sign()
     request.refresh_from_db()

@@ -58,6 +58,11 @@ class Participant(Signer):
         else:
             self.visitor.confirm_with(journeys.PASSWORD)
 
+    def read_real_statement(self):
+        """Its fresh words are random, and about 1 reading in 20 is asked for again."""
+        outcomes = (self.read_statement(phrases=())["outcome"] for _ in range(3))
+        return next((each for each in outcomes if each != "cannot_tell"), "cannot_tell")
+
     def get_ready(self, request, *, by_voice=True):
         """Do everything but the signature itself."""
         if by_voice:

@@ -34,7 +34,7 @@ def test_two_people_sign_in_order_and_everyone_gets_a_document_that_verifies():
 
     for signer in (ada, ben):
         signer.reach_statement(request)
-        assert signer.read_statement(phrases=())["outcome"] == "accept"
+        assert signer.read_real_statement() == "accept"
         signer.confirm()
         signer.sign()
 
