@@ -7,15 +7,14 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from joserfc.errors import JoseError
-from joserfc.util import urlsafe_b64decode
 from pydantic_core import from_json
 
 from bca.audit.errors import Fault, TamperedError
 from bca.log.format import ERASABLE, Entry, RecordType
+from bca.protocol.errors import ProtocolError
 from bca.protocol.manifest import Manifest
 from bca.protocol.messages import Category, Finding
-from bca.protocol.signing import chain_of
+from bca.protocol.signing import chain_of, read_unverified
 
 Body = dict[str, Any]
 
@@ -97,8 +96,7 @@ class _InForce:
             case RecordType.CONSENT_WITHDRAWN:
                 self.ended.add(body["consent"])
             case RecordType.MANIFEST_ISSUED:  # The log's own signature vouches for the token.
-                payload = urlsafe_b64decode(body["token"].split(".")[1].encode())
-                self.manifests[body["manifest"]] = Manifest.model_validate_json(payload)
+                self.manifests[body["manifest"]] = read_unverified(body["token"], Manifest)
                 serials = (f"{each.serial_number:x}" for each in chain_of(body["token"]))
                 self.rests_on[body["manifest"]] = [body["manifest"], *serials]
             case RecordType.MANIFEST_REVOKED:
@@ -155,7 +153,7 @@ def review(entries: Iterable[Entry], *, whole: bool = False) -> Iterator[Use]:
                 yield _concluded(requested, body, in_force.breaches(requested, at))
             elif whole and body["category"] != Category.ERASE:
                 yield _concluded(_use(entry, body, None), body, [Breach.NOT_REQUESTED])
-        except (ValueError, LookupError, TypeError, AttributeError, JoseError):
+        except (ValueError, LookupError, TypeError, AttributeError, ProtocolError):
             message = f"Record {entry.index} lacks what a record of its type must say."
             raise TamperedError(Fault.DAMAGED, message, index=entry.index) from None
     yield from open_uses.values()
