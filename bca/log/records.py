@@ -1,7 +1,7 @@
 """Appending records, and erasing their bodies."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from django.db import transaction
@@ -41,6 +41,11 @@ def new_record(record_type: RecordType, body: Mapping[str, object], *, now: date
 def _facets(body: Mapping[str, object]) -> dict[str, str]:
     about = next((body[key] for key in _ABOUT if body.get(key)), "")
     return {name: str(body.get(name) or "") for name in FACETS} | {"about": str(about)}
+
+
+def records_about(ids: Iterable[str]) -> list[Record]:
+    # By this column alone. Given a type as well, SQLite may read every record of that type.
+    return sorted(Record.objects.filter(about__in=list(ids)), key=lambda record: record.pk)
 
 
 @transaction.atomic

@@ -27,13 +27,8 @@ def record_ids_of(person: Person) -> list[int]:
     return sorted(Record.objects.filter(pseudonym__in=pseudonyms).values_list("pk", flat=True))
 
 
-def records_about(ids: Iterable[str]) -> list[Record]:
-    # By this column alone. Given a type as well, SQLite may read every record of that type.
-    return sorted(Record.objects.filter(about__in=list(ids)), key=lambda record: record.pk)
-
-
 def records_of_uses(use_ids: Iterable[str]) -> list[Record]:
-    return [record for record in records_about(use_ids) if record.type in _OF_A_USE]
+    return [record for record in records.records_about(use_ids) if record.type in _OF_A_USE]
 
 
 def erase_bodies(record_ids: list[int], *, reason: str, now: datetime) -> None:

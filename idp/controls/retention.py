@@ -6,11 +6,12 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Exists, OuterRef, ProtectedError, Q, QuerySet
 
+from bca.log.records import records_about
 from bca.protocol.messages import Category
 from idp.consent.models import Consent
 from idp.controls.limits import HISTORY
 from idp.controls.models import HoldChange
-from idp.controls.pseudonyms import erase_bodies, records_about, records_of_uses
+from idp.controls.pseudonyms import erase_bodies, records_of_uses
 from idp.voice.erasure import erase_voice
 from idp.voice.models import Enrolment, VoiceUse
 

@@ -6,6 +6,7 @@ from itertools import chain
 from bca.log.format import RecordType
 from bca.log.models import Record
 from bca.log.proofs import receipts
+from bca.log.records import records_about
 from voicesig.evidence import store
 from voicesig.evidence.sharing import recorded_signatures
 from voicesig.requests import files
@@ -60,6 +61,5 @@ def bundle(request: SigningRequest, *, now: datetime) -> bytes:
 def _log_records(request: SigningRequest) -> list[Record]:
     signatures = Signature.objects.filter(party__request=request)
     ids = signatures.values_list("certificate__serial", "use__manifest")
-    about = {request.original_sha256, *chain(*ids)} - {None}
-    # Only by `about`: with a type as well, SQLite may read every record of that type.
-    return [each for each in Record.objects.filter(about__in=about) if each.type in _PROVED]
+    about = filter(None, [request.original_sha256, *chain(*ids)])
+    return [each for each in records_about(about) if each.type in _PROVED]
