@@ -7,7 +7,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
 from bca.audit.errors import TamperedError, UncheckableError
@@ -15,6 +14,7 @@ from bca.audit.receipts import Receipt, check_receipt
 from bca.authority.issuance import root_certificates
 from bca.log.proofs import receipts
 from bca.services.manifests import read_manifest
+from common.downloads import download
 from idp.accounts.guards import require_sign_in
 from idp.accounts.models import Person
 from idp.controls.pseudonyms import records_of_uses, services_knowing
@@ -61,12 +61,8 @@ def proof(request: HttpRequest, use_id: str, index: int) -> HttpResponse:
     use = own_use(require_sign_in(request).person, use_id)
     for receipt in _receipts(use, now=timezone.now()):
         if receipt.index == index:
-            saved_as = content_disposition_header(True, f"proof-{index}.json")
-            return HttpResponse(
-                receipt.model_dump_json(indent=2),
-                content_type="application/json",
-                headers={"Content-Disposition": saved_as},
-            )
+            content = receipt.model_dump_json(indent=2)
+            return download(content, f"proof-{index}.json", "application/json")
     raise Http404
 
 

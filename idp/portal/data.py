@@ -7,11 +7,11 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from bca.protocol.messages import Category
 from bca.services.directory import listed_services
+from common.downloads import saved_as
 from idp.accounts import browsers
 from idp.accounts.guards import require_fresh_sign_in, require_sign_in
 from idp.consent.periods import LONGEST
@@ -38,11 +38,10 @@ def data(request: HttpRequest) -> HttpResponse:
 def download(request: HttpRequest) -> StreamingHttpResponse:
     require_fresh_sign_in(request)
     now = timezone.now()
-    saved_as = content_disposition_header(True, f"sayso-data-{now:%Y-%m-%d}.zip")
     return StreamingHttpResponse(
         export_data(require_sign_in(request).person, now=now),
         content_type="application/zip",
-        headers={"Content-Disposition": saved_as},
+        headers=saved_as(f"sayso-data-{now:%Y-%m-%d}.zip"),
     )
 
 

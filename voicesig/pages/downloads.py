@@ -5,9 +5,9 @@ from uuid import UUID
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
+from common.downloads import download
 from idp.accounts.guards import require_sign_in
 from voicesig.documents.geometry import Box
 from voicesig.documents.pictures import PICTURE_TYPE, crop_picture, page_picture
@@ -67,5 +67,4 @@ def bundle(request: HttpRequest, request_id: UUID) -> HttpResponse:
 
 
 def attachment(document: SigningRequest, content: bytes, ending: str, kind: str) -> HttpResponse:
-    disposition = content_disposition_header(True, files.download_name(document, ending))
-    return HttpResponse(content, content_type=kind, headers={"Content-Disposition": disposition})
+    return download(content, files.download_name(document, ending), kind)

@@ -11,10 +11,10 @@ from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import BaseModel, Field
 
+from common.downloads import download
 from idp.accounts.guards import ask_for, require_fresh_sign_in, require_sign_in
 from idp.accounts.sessions import Factor
 from voicesig.keys import registry
@@ -120,5 +120,4 @@ def report(request: HttpRequest, key_id: UUID) -> HttpResponse:
 def certificate(request: HttpRequest, serial: str) -> HttpResponse:
     person = require_sign_in(request).person
     held = get_object_or_404(SignerCertificate, serial=serial, key__person=person)
-    saved_as = {"Content-Disposition": content_disposition_header(True, f"{held.serial}.pem")}
-    return HttpResponse(held.pem, content_type="application/x-pem-file", headers=saved_as)
+    return download(held.pem, f"{held.serial}.pem", "application/x-pem-file")

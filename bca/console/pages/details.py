@@ -17,13 +17,13 @@ from bca.console.fields import explained
 from bca.console.manifests import ShownManifest
 from bca.console.names import Names
 from bca.console.pages.access import for_auditors, log_read
-from bca.console.pages.streams import small_file
 from bca.console.paging import PAGE_SIZE
 from bca.console.records import ShownRecord, about, erasure_of, related_to
 from bca.log.models import Record
 from bca.log.proofs import receipt
 from bca.services.models import IssuedManifest
 from bca.staff import Staff
+from common.downloads import download
 from common.errors import SaysoError
 
 
@@ -49,7 +49,7 @@ def proof(request: HttpRequest, staff: Staff, index: int) -> HttpResponse:
     found = get_object_or_404(Record, index=index)
     log_read(staff, "proof_downloaded", found=str(index))
     content = receipt(found, now=timezone.now()).model_dump_json(indent=2) + "\n"
-    return small_file(content, "application/json", filename=f"proof-{index}.json")
+    return download(content, f"proof-{index}.json", "application/json")
 
 
 @for_auditors
@@ -70,7 +70,7 @@ def certificate_pem(request: HttpRequest, staff: Staff, serial: str) -> HttpResp
     if not found.pem:
         raise Http404
     log_read(staff, "certificate_downloaded", found=found.pk)
-    return small_file(found.pem, "application/x-pem-file", filename=f"{found.pk}.pem")
+    return download(found.pem, f"{found.pk}.pem", "application/x-pem-file")
 
 
 @for_auditors

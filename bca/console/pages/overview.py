@@ -19,6 +19,7 @@ from bca.log import checkpoints
 from bca.log.export import export_chunks
 from bca.services.directory import listed_services
 from bca.staff import Staff
+from common.downloads import download
 from common.errors import SaysoError
 
 _SHORTCUTS = {"7 days": 7, "30 days": 30, "90 days": 90, "12 months": 365}
@@ -63,13 +64,13 @@ def checkpoint(request: HttpRequest, staff: Staff) -> HttpResponse:
     # Signed before the read is logged, so that it is not ahead of a log downloaded just before.
     note = checkpoints.current(timezone.now()).note
     log_read(staff, "checkpoint_downloaded")
-    return streams.small_file(note, "application/octet-stream", filename="checkpoint")
+    return download(note, "checkpoint", "application/octet-stream")
 
 
 @for_auditors
 def roots(request: HttpRequest, staff: Staff) -> HttpResponse:
     log_read(staff, "roots_downloaded")
-    return streams.small_file(roots_pem(), "application/x-pem-file", filename="root.pem")
+    return download(roots_pem(), "root.pem", "application/x-pem-file")
 
 
 def _standing(now: datetime) -> dict[str, Any]:

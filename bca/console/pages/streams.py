@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Generator, Iterator, Sequence
 
-from django.http import HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.http import StreamingHttpResponse
 
 from bca.console import exports
+from common.downloads import saved_as
 from common.errors import SaysoError
 
 AT_ONCE = 3  # Each holds one of the threads that sign people in.
@@ -48,7 +48,7 @@ class _HoldingAPlace:
 
 
 def stream(chunks: Iterator[bytes], kind: str, *, filename: str = "") -> StreamingHttpResponse:
-    headers = {"X-Accel-Buffering": "no", **_saved_as(filename)}
+    headers = {"X-Accel-Buffering": "no", **(saved_as(filename) if filename else {})}
     return StreamingHttpResponse(_HoldingAPlace(chunks), content_type=kind, headers=headers)
 
 
@@ -60,12 +60,3 @@ def table(
         chunks = exports.as_csv(columns, batches)
         return stream(chunks, "text/csv; charset=utf-8", filename=filename)
     return stream(exports.as_json(batches), "application/json", filename=filename)
-
-
-def small_file(content: str, kind: str, *, filename: str) -> HttpResponse:
-    return HttpResponse(content, content_type=kind, headers=_saved_as(filename))
-
-
-def _saved_as(filename: str) -> dict[str, str]:
-    disposition = content_disposition_header(bool(filename), filename)
-    return {"Content-Disposition": disposition} if disposition else {}

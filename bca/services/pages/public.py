@@ -4,7 +4,6 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from bca.authority import inventory
@@ -13,6 +12,7 @@ from bca.pki.profiles import Role
 from bca.services.directory import listed_services
 from bca.services.facts import public_facts, technical_facts
 from bca.services.models import Inspection, IssuedManifest
+from common.downloads import download
 
 
 @require_safe
@@ -54,8 +54,3 @@ def report(_request: HttpRequest, sha256: str) -> HttpResponse:
     if not (inspection := named.first()):
         raise Http404
     return download(inspection.report, f"report-{sha256[:8]}.json", "application/json")
-
-
-def download(content: str, name: str, kind: str) -> HttpResponse:
-    disposition = content_disposition_header(True, name)
-    return HttpResponse(content, content_type=kind, headers={"Content-Disposition": disposition})

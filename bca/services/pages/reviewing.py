@@ -11,8 +11,8 @@ from bca.services import applications, approvals, facts, inspections
 from bca.services.directory import listing_of
 from bca.services.models import Inspection, Service, ServiceApplication
 from bca.services.pages.forms import RefusalForm, UploadForm
-from bca.services.pages.public import download
 from bca.staff import Role, Staff, for_staff
+from common.downloads import download
 from common.errors import SaysoError
 
 
