@@ -1,6 +1,7 @@
 """Each engine's identity, thresholds and measured error rates. Loads no speech library."""
 
 import json
+import os
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from voicecore.errors import ModelUnavailableError
 
 ENGINE_NAMES = ("neural", "builtin")
 MODELS = Path(__file__).parent / "models"
+CALIBRATION_SETTING = "SAYSO_CALIBRATION"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,6 +51,7 @@ class ModelCard:
     measured_on: str
     measurements: tuple[Measurement, ...]
     enrolments: tuple[EnrolmentMeasurement, ...]
+    fitted_on: tuple[str, ...] = ()
 
     @property
     def threshold(self) -> float:
@@ -58,12 +61,21 @@ class ModelCard:
         return {"wide": self.wide, "narrow": self.narrow}[band]
 
 
+def calibration_folder(chosen: Path | None = None) -> Path:
+    """Return where cards and back ends are read: the operator's own, or else the package's."""
+    return Path(chosen or os.environ.get(CALIBRATION_SETTING) or MODELS).expanduser().resolve()
+
+
+def model_card(name: str, *, calibration: Path | None = None) -> ModelCard:
+    return _read_card(name, calibration_folder(calibration))
+
+
 @cache
-def model_card(name: str) -> ModelCard:
+def _read_card(name: str, folder: Path) -> ModelCard:
     if name not in ENGINE_NAMES:
         raise ModelUnavailableError(f"The engine must be one of: {', '.join(ENGINE_NAMES)}.")
     try:
-        fields = json.loads((MODELS / f"{name}.json").read_bytes())
+        fields = json.loads((folder / f"{name}.json").read_bytes())
         return ModelCard(
             wide=Thresholds(**fields.pop("wide")),
             narrow=Thresholds(**fields.pop("narrow")),
@@ -72,4 +84,6 @@ def model_card(name: str) -> ModelCard:
             **fields,
         )
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise ModelUnavailableError(f"The {name} engine's card is missing or damaged.") from error
+        raise ModelUnavailableError(
+            f"The {name} engine's card, {folder / name}.json, is missing or damaged."
+        ) from error

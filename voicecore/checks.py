@@ -12,6 +12,7 @@ from voicecore.dsp.activity import Recording, analyse
 from voicecore.dsp.bandwidth import Band, band_of
 from voicecore.engines import Engine
 from voicecore.engines.agreement import odd_takes
+from voicecore.engines.matching import Voice, listen, scores
 from voicecore.engines.templates import embed_takes, make_templates
 from voicecore.errors import BadVoiceprintError, EnrolmentRefusedError, VoiceError
 from voicecore.results import CheckResult, Inspection, Outcome, Reason, SpoofRisk
@@ -62,6 +63,45 @@ def verify(
     """Check quality, spoof risk, words and speaker in turn. The first to fail gives the reason."""
     require_comparable(engine, voiceprint)
     return _failing_closed(samples, text, lambda recording: _match(engine, voiceprint, recording))
+
+
+def verify_adapting(
+    engine: Engine, enrolled: Voiceprint, login: Voiceprint, samples: Samples, *, text: str | None
+) -> tuple[CheckResult, Voiceprint | None]:
+    """As `verify` against the `login` copy. Also return that copy's successor, if it has one."""
+    require_comparable(engine, enrolled)
+    require_comparable(engine, login)
+    successor = None
+
+    def judge(recording: Recording) -> CheckResult:
+        from voicecore.adaptation import adapted
+
+        nonlocal successor
+        voice = listen(engine, recording, _band_for(login, band_of(recording)))
+        (result,) = _decide(engine, [login], voice)
+        if result.outcome is Outcome.ACCEPT:
+            successor = adapted(
+                engine, enrolled=enrolled, login=login, recording=recording, voice=voice
+            )
+        return result
+
+    return _failing_closed(samples, text, judge), successor
+
+
+def compare(
+    engine: Engine, voiceprints: Sequence[Voiceprint], samples: Samples
+) -> list[CheckResult]:
+    """As `verify` with no text, for each voiceprint. The lab's trials embed a clip only once."""
+    heard = _hear(samples, None)
+    if isinstance(heard, Reason):
+        return [_refusal(heard)] * len(voiceprints)
+    own_band = band_of(heard)
+    bands = [_band_for(voiceprint, own_band) for voiceprint in voiceprints]
+    results = {}
+    for band in set(bands):
+        alike = [print_ for print_, its in zip(voiceprints, bands, strict=True) if its is band]
+        results[band] = iter(_decide(engine, alike, listen(engine, heard, band)))
+    return [next(results[band]) for band in bands]
 
 
 def verify_statement(
@@ -140,17 +180,25 @@ def _is_sound(samples: Samples) -> bool:
 
 
 def _match(engine: Engine, voiceprint: Voiceprint, recording: Recording) -> CheckResult:
-    can_go_wide = Band.WIDE in voiceprint.templates
-    band = band_of(recording) if can_go_wide else Band.NARROW
-    heard = engine.embedder.embed(recording, band)
-    score = engine.backends[band].scores(voiceprint.templates[band][None], heard[None]).item()
-    if not math.isfinite(score):
-        return _refusal(Reason.UNEXPECTED)
-    if score >= engine.card.thresholds(band).match:
-        return CheckResult(outcome=Outcome.ACCEPT, score=score)
-    # Part of the enrolled voice went unheard, so a poor score proves too little.
-    lost_band = can_go_wide and band is Band.NARROW
-    return _refusal(Reason.NARROW_BAND if lost_band else Reason.OTHER_SPEAKER, score)
+    voice = listen(engine, recording, _band_for(voiceprint, band_of(recording)))
+    return _decide(engine, [voiceprint], voice)[0]
+
+
+def _band_for(voiceprint: Voiceprint, heard: Band) -> Band:
+    return heard if heard in voiceprint.templates else Band.NARROW
+
+
+def _decide(engine: Engine, voiceprints: Sequence[Voiceprint], voice: Voice) -> list[CheckResult]:
+    def decide(voiceprint: Voiceprint, score: float) -> CheckResult:
+        if not math.isfinite(score):
+            return _refusal(Reason.UNEXPECTED)
+        if score >= engine.card.threshold:
+            return CheckResult(outcome=Outcome.ACCEPT, score=score)
+        # Part of the enrolled voice went unheard, so a poor score proves too little.
+        lost_band = voice.band is Band.NARROW and Band.WIDE in voiceprint.templates
+        return _refusal(Reason.NARROW_BAND if lost_band else Reason.OTHER_SPEAKER, score)
+
+    return list(map(decide, voiceprints, scores(engine, voiceprints, voice).tolist()))
 
 
 def _refusal(reason: Reason, score: float | None = None) -> CheckResult:

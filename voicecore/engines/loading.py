@@ -7,7 +7,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from voicecore.cards import MODELS, ModelCard, model_card
+from voicecore.cards import MODELS, ModelCard, calibration_folder, model_card
 from voicecore.dsp.bandwidth import Band
 from voicecore.engines.backend import Backend
 from voicecore.engines.builtin import PARAMETERS_FILE, BuiltinEmbedder
@@ -24,9 +24,12 @@ class _TestedEngine:
     backends: Mapping[Band, Backend]
 
 
-def load_engine(name: str, *, speaker_model: Path | None = None) -> Engine:
+def load_engine(
+    name: str, *, speaker_model: Path | None = None, calibration: Path | None = None
+) -> Engine:
     """Return an engine that passed its self-test. Only `neural` reads `speaker_model`."""
-    return _load_engine(name, speaker_model if name == "neural" else None)
+    weights = speaker_model if name == "neural" else None
+    return _load_engine(name, weights, calibration_folder(calibration))
 
 
 def load_embedder(name: str, *, speaker_model: Path | None = None) -> Embedder:
@@ -42,11 +45,11 @@ def load_embedder(name: str, *, speaker_model: Path | None = None) -> Embedder:
 
 
 @cache
-def _load_engine(name: str, speaker_model: Path | None) -> Engine:
-    card = model_card(name)
+def _load_engine(name: str, speaker_model: Path | None, calibration: Path) -> Engine:
+    card = model_card(name, calibration=calibration)
     embedder = load_embedder(name, speaker_model=speaker_model)
     if embedder.model_id != card.model_id:
         raise SelfTestError(f"The {name} engine's card is for another model: calibrate it again.")
-    parameters = read_parameters(MODELS / f"{name}-backends.npz")
+    parameters = read_parameters(calibration / f"{name}-backends.npz")
     run_self_test(embedder, parameters["probe"])
     return _TestedEngine(card, embedder, {b: Backend(**section(parameters, b)) for b in Band})
