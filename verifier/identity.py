@@ -45,6 +45,7 @@ def describe(
             data_access="raw_audio" if hears_audio else "models_only",
             audio_retention_days=0,  # `SealOrder`, in the schema, says what a seal passes on.
             model_retention_days=MODEL_RETENTION_DAYS,
+            adapts=category == Category.VERIFY,
         )
         for category, hears_audio in _HEARS_AUDIO.items()
     )

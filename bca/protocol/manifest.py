@@ -17,6 +17,7 @@ class Function(Part):
     data_access: Literal["raw_audio", "models_only"]
     audio_retention_days: int
     model_retention_days: int  # From the voiceprint's last use.
+    adapts: bool = False  # Of `verify`: it keeps a login copy when a ticket names one.
 
 
 class ErrorRates(Part):
@@ -46,6 +47,11 @@ class ServiceDescription(Part):
     @property
     def model_retention_days(self) -> int:
         return max(function.model_retention_days for function in self.functions)
+
+    @property
+    def adapts(self) -> bool:
+        verify = self.function(Category.VERIFY)
+        return bool(verify and verify.adapts)
 
     @property
     def key_id(self) -> str:

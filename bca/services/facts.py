@@ -63,7 +63,8 @@ def all_facts(service: ServiceDescription) -> list[Fact]:
 
 
 def _function(function: Function) -> str:
-    return f"{function.category.capitalize()}: {_ACCESS[function.data_access]}"
+    adapts = ", and can adapt a login copy with consent" if function.adapts else ""
+    return f"{function.category.capitalize()}: {_ACCESS[function.data_access]}{adapts}"
 
 
 def _retention(service: ServiceDescription) -> str:
