@@ -1,6 +1,7 @@
 """A corpus is a folder of recordings, listed in its clips.tsv."""
 
 import csv
+import hashlib
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -84,3 +85,13 @@ def _clip(folder: Path, row: dict[str, str], where: str) -> Clip:
     if not path.is_file():
         raise BadCorpusError(f"{where}: there is no file {path}.")
     return Clip(path=path, speaker=row["speaker"].casefold(), role=role, text=row.get("text", ""))
+
+
+def clip_digest(clip: Clip) -> str:
+    """Enough to know the file again, and too little to say anything else about it."""
+    with clip.path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:8]
+
+
+def audio_files(folder: Path) -> list[Path]:
+    return sorted(p for p in folder.rglob("*") if p.suffix.lower() in {".wav", ".flac", ".ogg"})
