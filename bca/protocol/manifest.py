@@ -27,6 +27,14 @@ class ErrorRates(Part):
     method: str
 
 
+class MeasuredRates(ErrorRates):
+    """What the BCA found through the protocol. Intervals are of 95%."""
+
+    basis: Literal["measured_by_bca"] = "measured_by_bca"
+    false_match_interval: tuple[float, float]
+    false_non_match_interval: tuple[float, float]
+
+
 class ServiceDescription(Part):
     """What a provider declares. A change to any of it needs a new manifest."""
 
@@ -69,6 +77,12 @@ class Manifest(Message):
     self_certified: bool  # One operator holds the keys of both the service and the BCA.
     inspection_sha256: Sha256 | None = None  # Of the report on which it was approved.
     revoked: tuple[str, ...] = ()  # Serials, in lower-case hexadecimal, that may send nothing more.
+    measured_rates: MeasuredRates | None = None  # From the report that it names.
+
+    @property
+    def error_rates(self) -> ErrorRates:
+        """The rates to show people. `service` keeps those that the provider declared."""
+        return self.measured_rates or self.service.error_rates
 
 
 def open_manifest(token: str, *, roots: Roots, now: datetime) -> Manifest:
