@@ -12,6 +12,7 @@ from bca.protocol.signing import Signer, read_unverified
 from bca.protocol.trust import AUTHORITY_PREFIX, CONSUMER_PREFIX
 from common.scrubbing import overwrite_deleted_pages
 from verifier.keys import answering_key
+from verifier.login_copies import copies_named_by, erasure_mark
 from verifier.models import HeldEvidence, Identity, SpentTicket
 from verifier.seals import HOLDING_TIME
 from verifier.tickets import ANSWER_LIFETIME, admit, open_request, spend
@@ -71,17 +72,19 @@ def _held_evidence(token: str, *, now: datetime) -> QuerySet[HeldEvidence]:
 
 
 def erase(token: str, *, now: datetime) -> str:
-    """Delete a voiceprint and any evidence held with it. The receipt is the same if none is."""
+    """Delete a login copy, or a voiceprint and all that is held with it. Either may be absent."""
     admitted = admit(token, [Category.ERASE], now=now)
+    ticket = admitted.ticket
     with transaction.atomic():
         spent = spend(admitted, audio_sha256=[], now=now)
         admitted.voiceprints.delete()
-        spent.finding = Finding.ACCEPT
-        spent.save(update_fields=["finding"])
+        copies_named_by(ticket).delete()
+        spent.finding, spent.erased = Finding.ACCEPT, erasure_mark(ticket, ticket.voiceprint)
+        spent.save(update_fields=["finding", "erased"])
     # Overwriting holds up every other writer, and a test voice is nobody's.
-    if not isinstance(admitted.ticket, InspectionTicket) and not overwrite_deleted_pages():
+    if not isinstance(ticket, InspectionTicket) and not overwrite_deleted_pages():
         raise OverloadedError("The erasure is not on disk yet. Ask again.")
-    return _sign_verdict(spent, admitted.identity, admitted.ticket.answer_key, now=now)
+    return _sign_verdict(spent, admitted.identity, ticket.answer_key, now=now)
 
 
 def _sign_verdict(
@@ -100,6 +103,7 @@ def _sign_verdict(
         missed_phrases=tuple(spent.missed_phrases),
         seal=Sealed.model_validate_json(spent.seal) if spent.seal else None,
         model_commitment=spent.model_commitment or None,
+        adapted=spent.adapted,
         **stamp(now, ANSWER_LIFETIME),
     )
     return Signer(answering_key(identity, wanted_key)).sign(verdict)

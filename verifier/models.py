@@ -64,6 +64,21 @@ class StoredVoiceprint(models.Model):
         return SaltedModel(voiceprint=self.voiceprint, salt=self.salt)
 
 
+class LoginCopy(models.Model):
+    """A voiceprint that follows its owner's voice. Only tickets that name it are scored on it."""
+
+    enrolled = models.ForeignKey(StoredVoiceprint, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=100)  # Chosen by the consumer.
+    voiceprint = EncryptedBytesField(context="login copy")
+    revision = models.PositiveIntegerField(default=0)  # How often it has been adapted.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["enrolled", "name"], name="one_login_copy")]
+
+    def __str__(self) -> str:
+        return f"login copy {self.name}"
+
+
 class SpentTicket(models.Model):
     """A nonce that cannot be used again, and what came of it."""
 
@@ -79,6 +94,8 @@ class SpentTicket(models.Model):
     seal = models.TextField(blank=True)  # A `Sealed`, in JSON.
     model_commitment = models.CharField(max_length=64, blank=True)
     score = models.FloatField(null=True)  # Of an inspection ticket only.
+    adapted = models.BooleanField(default=False)
+    erased = models.CharField(max_length=64, blank=True, db_index=True)  # An `erasure_mark`.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["consumer", "nonce"], name="spent_once")]

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,6 +13,7 @@ from bca.protocol.errors import OverloadedError
 from bca.protocol.inspection import InspectionTicket
 from bca.protocol.messages import MAX_TAKE_SECONDS, NOT_ENROLLED, Category, Finding, Ticket
 from verifier.enclosures import Enclosures, check_enclosures
+from verifier.login_copies import Adaptation, OvertakenError, keep_adaptation, login_copy_for
 from verifier.models import HeldEvidence, SpentTicket, StoredVoiceprint
 from verifier.scoring import tasks
 from verifier.scoring.pool import engine_choice, shared_pool
@@ -39,6 +41,7 @@ class _Result:
     scored: Scored
     voiceprint: StoredVoiceprint | None = None  # The one scored against, or an unsaved new one.
     seal: Seal | None = None
+    adaptation: Adaptation | None = None
 
 
 _UNSCORED = _Result(Scored(Finding.CANNOT_TELL, Reason.UNEXPECTED))
@@ -54,19 +57,26 @@ def submit(admitted: AdmittedTicket, upload: Upload, *, now: datetime) -> None:
     with shared_pool().place():
         hashes = [hashlib.sha256(wav).hexdigest() for wav in wavs]
         spent = spend(admitted, audio_sha256=hashes, now=now)
-        try:
-            if enclosed:
-                result = _seal(admitted, wavs[0], enclosed)
-            elif ticket.category == Category.ENROL:
-                result = _enrol(admitted, wavs, now=now)
-            else:
-                result = _verify(admitted, wavs)
-        except OverloadedError:  # The server is stopping, and the ticket is already spent.
-            result = _UNSCORED
-        except Exception:
-            logger.exception("Scoring failed for %s", spent)
-            result = _UNSCORED
-    _keep(admitted, spent, result)
+        # It is scored again only when another login has adapted the same copy, so this ends.
+        while True:
+            with suppress(OvertakenError):
+                return _keep(admitted, spent, _score(admitted, wavs, enclosed, now=now))
+
+
+def _score(
+    admitted: AdmittedTicket, wavs: Sequence[bytes], enclosed: Enclosures | None, *, now: datetime
+) -> _Result:
+    try:
+        if enclosed:
+            return _seal(admitted, wavs[0], enclosed)
+        if admitted.ticket.category == Category.ENROL:
+            return _enrol(admitted, wavs, now=now)
+        return _verify(admitted, wavs)
+    except OverloadedError:  # The server is stopping, and the ticket is already spent.
+        return _UNSCORED
+    except Exception:
+        logger.exception("Scoring failed for ticket %s", admitted.ticket.jti)
+        return _UNSCORED
 
 
 def _check_recordings(ticket: Ticket, wavs: Sequence[bytes]) -> None:
@@ -99,7 +109,12 @@ def _verify(admitted: AdmittedTicket, wavs: Sequence[bytes]) -> _Result:
     engine, stored = engine_choice(admitted.identity.engine), admitted.voiceprints.first()
     if not stored:
         return _Result(Scored(Finding.CANNOT_TELL, NOT_ENROLLED))
-    return _Result(shared_pool().run(tasks.verify, engine, stored.voiceprint, wav, prompt), stored)
+    run, enrolled = shared_pool().run, stored.voiceprint
+    if not (copy := login_copy_for(admitted.ticket, stored)):
+        return _Result(run(tasks.verify, engine, enrolled, wav, prompt), stored)
+    scored = run(tasks.verify_adapting, engine, enrolled, copy.voiceprint, wav, prompt)
+    adaptation = Adaptation(copy, scored.voiceprint) if scored.voiceprint else None
+    return _Result(scored, stored, adaptation=adaptation)
 
 
 def _seal(admitted: AdmittedTicket, wav: bytes, enclosed: Enclosures) -> _Result:
@@ -137,3 +152,5 @@ def _keep(admitted: AdmittedTicket, spent: SpentTicket, result: _Result) -> None
     elif admitted.ticket.category == Category.ENROL:
         admitted.voiceprints.delete()
         accepted.save()
+    elif result.adaptation and keep_adaptation(admitted.ticket, result.adaptation):
+        SpentTicket.objects.filter(pk=spent.pk).update(adapted=True)

@@ -32,6 +32,7 @@ REVIEWED_TYPES = frozenset(
     }
 )
 _CONSENT_COVERS = ("pseudonym", "requester", "purpose", "service")
+_ADAPT = "adapt"  # A consent's purpose.
 
 
 class Breach(StrEnum):
@@ -39,6 +40,7 @@ class Breach(StrEnum):
     NO_CONSENT = "no_consent"
     CONSENT_WITHDRAWN = "consent_withdrawn"
     CONSENT_EXPIRED = "consent_expired"
+    NO_CONSENT_TO_ADAPT = "no_consent_to_adapt"
     MANIFEST_MISSING = "manifest_missing"
     MANIFEST_EXPIRED = "manifest_expired"
     MANIFEST_REVOKED = "manifest_revoked"
@@ -55,6 +57,7 @@ _BREACHES = {
     Breach.NO_CONSENT: "The person had not consented to it.",
     Breach.CONSENT_WITHDRAWN: "Consent had been withdrawn.",
     Breach.CONSENT_EXPIRED: "Consent had expired.",
+    Breach.NO_CONSENT_TO_ADAPT: "The person had not consented to adaptation.",
     Breach.MANIFEST_MISSING: "The verifier had no manifest.",
     Breach.MANIFEST_EXPIRED: "The verifier's manifest had expired.",
     Breach.MANIFEST_REVOKED: "The verifier's manifest had been revoked.",
@@ -75,6 +78,7 @@ class Use:
     purpose: str | None
     consent: str | None
     manifest: Manifest | None
+    adaptation: str | None = None  # The consent under which it might adapt a login copy.
     outcome: str | None = None  # None while it is open.
     reason: str = ""
     faults: tuple[Breach, ...] = ()
@@ -107,6 +111,14 @@ class _InForce:
                 self.suspended.add(body["service"])
             case RecordType.SERVICE_RESUMED:
                 self.suspended.discard(body["service"])
+
+    def breaches_by_adapting(self, use: Use) -> Iterator[Breach]:
+        """Judged only at the request, as turning adaptation off does not stop a login."""
+        if use.adaptation:
+            covers, _ = self.consents.get(use.adaptation, (None, None))
+            is_given = covers == (use.pseudonym, None, _ADAPT, use.service)
+            if not is_given or use.adaptation in self.ended:
+                yield Breach.NO_CONSENT_TO_ADAPT
 
     def breaches(self, use: Use, at: datetime) -> Iterator[Breach]:
         if use.category == Category.ERASE:  # A right, which needs neither.
@@ -145,7 +157,7 @@ def review(entries: Iterable[Entry], *, whole: bool = False) -> Iterator[Use]:
             body, at = from_json(entry.body), datetime.fromisoformat(entry.time)
             if entry.type == RecordType.USE_REQUESTED:
                 use = _use(entry, body, in_force.manifests.get(body["manifest"]))
-                faults = tuple(in_force.breaches(use, at))
+                faults = (*in_force.breaches(use, at), *in_force.breaches_by_adapting(use))
                 open_uses[use.id] = replace(use, faults=faults) if faults else use
             elif entry.type != RecordType.USE_CONCLUDED:
                 in_force.note(entry.type, body)
@@ -193,11 +205,14 @@ def _use(entry: Entry, body: Body, manifest: Manifest | None) -> Use:
         purpose=body.get("purpose"),
         consent=body.get("consent"),
         manifest=manifest,
+        adaptation=body.get("adaptation"),
     )
 
 
 def _concluded(use: Use, body: Body, if_accepted: Iterable[Breach]) -> Use:
     faults = (*use.faults, *if_accepted) if body["outcome"] == Finding.ACCEPT else use.faults
+    if body.get("adapted") and not use.adaptation:
+        faults = (*faults, Breach.NO_CONSENT_TO_ADAPT)
     return replace(
         use, outcome=body["outcome"], reason=body["reason"], faults=tuple(dict.fromkeys(faults))
     )

@@ -84,8 +84,8 @@ class Check:
             batch = [entry for entry in entries(rows) if entry.type in REVIEWED_TYPES]
             requests = [entry for entry in batch if entry.type == RecordType.USE_REQUESTED]
             # Also of one that is given again: its earlier terms must come before its new ones.
-            named = (_consent_of(each) for each in batch if each.type in _NAMING_A_CONSENT)
-            if first and (consents := set(named) - known):
+            naming = (each for each in batch if each.type in _NAMING_A_CONSENT)
+            if first and (consents := set().union(*map(_consents_of, naming)) - known):
                 known |= consents
                 yield from _before(first, about(*consents))
             self.erased += sum(not each.body and self._covers(each) for each in requests)
@@ -110,7 +110,7 @@ def use_told_by(record: Record) -> Use | None:
     body = body_of(request_of(record) or record)
     if not body.get("use"):
         return None
-    own = about(*(body.get(key) for key in ("use", "consent", "manifest")))
+    own = about(*(body.get(key) for key in ("use", "consent", "adaptation", "manifest")))
     standing = events_of(body.get("service", ""), _STANDING)
     found = [*entries(own), *entries(standing), *entries(_of_revoked_senders())]
     return next(review(sorted(found), whole=True), None)
@@ -127,8 +127,9 @@ def _before(index: int, records: QuerySet[Record]) -> list[Entry]:
     return [entry for entry in entries(records) if entry.index < index]
 
 
-def _consent_of(entry: Entry) -> str:
-    return str(body_of(entry).get("consent") or "")
+def _consents_of(entry: Entry) -> set[str]:
+    body = body_of(entry)
+    return {str(body[key]) for key in ("consent", "adaptation") if body.get(key)}
 
 
 def _began_earlier(use: Use) -> bool:

@@ -109,13 +109,17 @@ class Ticket(Request):
     voiceprint: Identifier  # The one to create, score against or erase.
     prompts: Annotated[tuple[str, ...], Field(max_length=MAX_TAKES)] = ()
     seal: SealOrder | None = None
+    # With the person's consent: the name of a copy of the voiceprint to score against and adapt.
+    login_copy: Identifier | None = None
 
     @model_validator(mode="after")
-    def _only_a_seal_has_an_order(self) -> Self:
+    def _holds_only_what_its_category_may(self) -> Self:
         if (self.category == Category.SEAL) != (self.seal is not None):
             raise ValueError("a ticket has a seal order exactly when its category is seal")
         if self.seal and self.prompts:
             raise ValueError("a seal ticket has a statement in place of prompts")
+        if self.login_copy and self.category != Category.VERIFY:
+            raise ValueError("only a ticket to verify may name a login copy")
         return self
 
 
@@ -143,3 +147,4 @@ class Verdict(Message):
     missed_phrases: tuple[int, ...] = ()  # Of a statement that was misread.
     seal: Sealed | None = None  # On an accepted seal.
     model_commitment: Sha256 | None = None  # On an accept: what a certificate must commit to.
+    adapted: bool = False  # The ticket's login copy was changed.

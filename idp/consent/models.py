@@ -14,6 +14,11 @@ class Purpose(models.TextChoices):
     ACCOUNT = "account", "Keep your voiceprint"
     LOGIN = "login", "Check your voice when you sign in"
     SIGN = "sign", "Record your voice when you sign a document"
+    ADAPT = "adapt", "Adapt a login copy of your voiceprint"
+
+
+# These let someone ask for the voice, for a period. The others last as long as what they keep.
+ASKING = (Purpose.LOGIN, Purpose.SIGN)
 
 
 class Consent(models.Model):

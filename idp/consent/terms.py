@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bca.protocol.manifest import ServiceDescription
 from idp.applications.models import Application
-from idp.consent.models import Purpose
+from idp.consent.models import ASKING, Purpose
 from idp.consent.periods import LONGEST
 from idp.controls.limits import voiceprint_retention
 
@@ -21,8 +21,7 @@ class Terms:
 
     @property
     def expires(self) -> bool:
-        """Consent to keep the voiceprint ends with the voiceprint instead."""
-        return self.purpose != Purpose.ACCOUNT
+        return self.purpose in ASKING
 
 
 _SIGNING = (
@@ -50,6 +49,8 @@ def terms_for(
 ) -> Terms:
     if requester:
         return Terms(requester, purpose, (*_logging_in(requester.name), _ending()))
+    if purpose == Purpose.ADAPT:
+        return Terms(None, purpose, _adapting(service))
     points = (*_SIGNING, _ending()) if purpose == Purpose.SIGN else _keeping(service)
     return Terms(None, purpose, points)
 
@@ -78,6 +79,31 @@ def _keeping(service: ServiceDescription) -> tuple[tuple[str, str], ...]:
             "The record",
             "Every use is listed in your account. It also stays in an audit log, under a "
             "pseudonym and with no voice data.",
+        ),
+    )
+
+
+def _adapting(service: ServiceDescription) -> tuple[tuple[str, str], ...]:
+    return (
+        (
+            "What changes",
+            f"“{service.name}” keeps a second, encrypted copy of your voiceprint, for sign-ins "
+            "only. When a sign-in is clearly yours, the copy moves a little towards how you "
+            "sounded. Your activity shows each time.",
+        ),
+        (
+            "What does not",
+            "The voice that you enrolled. Signatures and changes to your account are checked "
+            "against that alone, and the copy never moves far from it.",
+        ),
+        (
+            "The risk",
+            "Someone who has your sign-in and passes clearly for you would move the copy too.",
+        ),
+        (
+            "Changing your mind",
+            "Turn it off at any time, and the copy is erased. That also happens if you erase your "
+            "voice or report a use as not yours. If you enrol again, the copy starts afresh.",
         ),
     )
 

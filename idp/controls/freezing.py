@@ -20,6 +20,7 @@ from idp.controls.hooks import holdings
 from idp.controls.links import Link
 from idp.controls.models import Controls, HoldChange, controls_of, lock_controls
 from idp.controls.pausing import record_change
+from idp.voice.adaptation import stop_adapting
 from idp.voice.erasure import drop_enrolment
 from idp.voice.models import VoiceUse
 from idp.voice.verdicts import close_tickets
@@ -40,6 +41,7 @@ def freeze(person: Person, use: VoiceUse | None, *, link: Link | None, now: date
         if use and use.category == Category.ENROL:
             for strangers in person.enrolments.filter(voiceprint=use.voiceprint):
                 drop_enrolment(strangers, now=now)
+        stop_adapting(person, now=now)  # The thief may have turned it on, or been adapted to.
         person.set_unusable_password()  # Every session is tied to the password's hash.
         person.save(update_fields=["password"])
         for holding in holdings():

@@ -31,6 +31,7 @@ def _export(person: Person, now: datetime) -> Iterator[File]:
                 "service", "model_id", "enrolled_at", "counts_from", "keep_until"
             )
         ),
+        "login_copies": [_login_copy(each) for each in person.enrolments.exclude(login_copy="")],
         "attempts": history.values(
             "failures", "unclear", "last_miss_at", "first_enrolled_at"
         ).first(),
@@ -49,6 +50,14 @@ def _export(person: Person, now: datetime) -> Iterator[File]:
     uses = person.voice_uses.select_related("requester").order_by("requested_at")
     yield "uses.json", [_use(each) for each in uses]
     yield from _proofs(person, now)
+
+
+def _login_copy(enrolment: Enrolment) -> dict[str, object]:
+    changes = enrolment.adaptations().order_by("requested_at")
+    return {
+        "service": enrolment.service_id,
+        "adapted_by": list(changes.values("id", "requested_at")),
+    }
 
 
 def _consent(consent: Consent) -> dict[str, object]:
@@ -72,6 +81,8 @@ def _use(use: VoiceUse) -> dict[str, object]:
         "kind": use.category,
         "outcome": use.outcome or None,
         "reason": use.reason or None,
+        "login_copy": bool(use.login_copy),
+        "adapted": use.adapted,
         "prompts": use.prompts,
         "consent": use.consent_id,
         "manifest": use.manifest_id,

@@ -16,6 +16,8 @@ def asker(use: VoiceUse) -> str:
 
 
 def kind(use: VoiceUse) -> str:
+    if use.category == Category.ERASE and use.login_copy:
+        return "Erasure of the login copy"
     return KINDS[use.category]
 
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from idp.accounts.guards import require_sign_in
 from idp.consent.grants import shorten_consent, standing_consents, withdraw_consent
-from idp.consent.models import Consent, Purpose
+from idp.consent.models import ASKING, Consent
 from idp.consent.periods import chosen_period, shorter_periods
 from idp.portal.listing import page_of
 from idp.voice.verdicts import close_tickets
@@ -52,6 +52,6 @@ def shorten(request: HttpRequest, consent_id: UUID) -> HttpResponse:
 
 
 def _own(request: HttpRequest, consent_id: UUID) -> Consent:
-    # Consent to keep the voiceprint is ended by erasing it.
-    endable = require_sign_in(request).person.consents.exclude(purpose=Purpose.ACCOUNT)
+    # Consent to keep or adapt the voiceprint is ended by erasing what it covers.
+    endable = require_sign_in(request).person.consents.filter(purpose__in=ASKING)
     return get_object_or_404(endable, pk=consent_id)

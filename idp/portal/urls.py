@@ -1,6 +1,6 @@
 from django.urls import path
 
-from idp.portal import activity, consents, data, devices, holds, views
+from idp.portal import activity, adaptation, consents, data, devices, holds, views
 
 app_name = "portal"
 urlpatterns = [
@@ -29,5 +29,7 @@ urlpatterns = [
     path("voice/enrol", views.enrol, name="enrol"),
     path("voice/erase", data.erase, name="erase"),
     path("voice/erase/<path:service_id>", data.erase, name="erase"),
+    path("voice/adapt/<path:service_id>", adaptation.turn_on, name="adapt"),
+    path("voice/stop-adapting/<path:service_id>", adaptation.turn_off, name="stop_adapting"),
     path("passkeys/<int:passkey_id>/vouch", views.vouch_for_passkey, name="vouch"),
 ]

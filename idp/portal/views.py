@@ -18,10 +18,11 @@ from idp.accounts.guards import require_fresh_sign_in, require_sign_in
 from idp.accounts.models import Person
 from idp.accounts.sessions import Factor
 from idp.consent.grants import standing_consents
-from idp.consent.models import Purpose
+from idp.consent.models import ASKING
 from idp.controls.alerts import choose_alerts
 from idp.controls.models import Alerts, controls_of
 from idp.portal.listing import page_of, uses_of
+from idp.voice.adaptation import adaptation_consents
 from idp.voice.models import Enrolment, VoiceStep
 from idp.voice.routing import listings_for, scorable_enrolment
 from idp.voice.steps import open_step
@@ -38,13 +39,19 @@ class Voice:
     enrolment: Enrolment | None
     outdated: bool
     waiting: bool
+    adapting: bool = False
+
+    @property
+    def may_adapt(self) -> bool:
+        is_in_use = self.enrolment is not None and self.listing.usable and not self.outdated
+        return is_in_use and self.listing.manifest.service.adapts
 
 
 @require_GET
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     person, now = require_sign_in(request).person, timezone.now()
-    allowed = standing_consents(person, now=now).exclude(purpose=Purpose.ACCOUNT)
+    allowed = standing_consents(person, now=now).filter(purpose__in=ASKING)
     context = {
         "controls": controls_of(person),
         "alerts": list(Alerts),
@@ -57,11 +64,13 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _voices(person: Person, *, now: datetime) -> list[Voice]:
     enrolments = {each.service_id: each for each in person.enrolments.all()}
+    adapting = set(adaptation_consents(person, now=now).values_list("service", flat=True))
     voices = []
     for listing in listings_for(None, now=now):
         if enrolment := enrolments.get(listing.service.id):
             outdated = not scorable_enrolment(person, listing.manifest.service)
-            voices.append(Voice(listing, enrolment, outdated, enrolment.counts_from > now))
+            waiting, adapts = enrolment.counts_from > now, listing.service.id in adapting
+            voices.append(Voice(listing, enrolment, outdated, waiting, adapts))
         elif listing.usable:
             voices.append(Voice(listing, None, outdated=False, waiting=False))
     return voices

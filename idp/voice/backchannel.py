@@ -50,6 +50,7 @@ def sign_ticket(
         voiceprint=use.voiceprint,
         prompts=tuple(use.prompts),
         seal=seal,
+        login_copy=(use.login_copy or None) if use.category == Category.VERIFY else None,
         answer_key=answer_key,
         **claims,
     )

@@ -50,7 +50,9 @@ def drop_enrolment(enrolment: Enrolment, *, now: datetime) -> None:
     enrolment.delete()
 
 
-def order_erasure(person: Person, service_id: str, voiceprint: str, *, now: datetime) -> None:
+def order_erasure(
+    person: Person, service_id: str, voiceprint: str, *, is_copy: bool = False, now: datetime
+) -> None:
     # By name, so that a late retry cannot erase a voiceprint made since.
     use = VoiceUse(
         id=secrets.token_hex(16),
@@ -58,6 +60,7 @@ def order_erasure(person: Person, service_id: str, voiceprint: str, *, now: date
         manifest=newest_manifest(service_id),
         category=Category.ERASE,
         voiceprint=voiceprint,
+        login_copy=voiceprint if is_copy else "",
         requested_at=now,
     )
     record_request(use, now=now)

@@ -7,19 +7,21 @@ from bca.log import records
 from bca.log.format import RecordType
 from bca.protocol.messages import Finding
 from idp.accounts.models import Person
+from idp.consent.models import Consent
 from idp.controls.alerts import tell_of
 from idp.controls.pseudonyms import ACCOUNT_DELETED, erase_bodies
 from idp.voice.backchannel import SignedVerdict
 from idp.voice.models import VoiceUse
 
 
-def record_request(use: VoiceUse, *, now: datetime) -> None:
+def record_request(use: VoiceUse, *, adaptation: Consent | None = None, now: datetime) -> None:
     use.save(force_insert=True)
     body = {
         **_subject(use),
         "purpose": use.consent and use.consent.purpose,
         "consent": use.consent and str(use.consent.id),
         "manifest": use.manifest_id,
+        **({"adaptation": str(adaptation.id)} if adaptation else {}),
     }
     _append(RecordType.USE_REQUESTED, body, use, now=now)
 
@@ -30,12 +32,14 @@ def record_conclusion(
     use.outcome, use.reason = outcome, reason
     use.faulty_takes = list(signed.verdict.faulty_takes) if signed else []
     use.missed_phrases = list(signed.verdict.missed_phrases) if signed else []
-    use.save(update_fields=["outcome", "reason", "faulty_takes", "missed_phrases"])
+    use.adapted = signed is not None and signed.verdict.adapted
+    use.save(update_fields=["outcome", "reason", "faulty_takes", "missed_phrases", "adapted"])
     body = {
         **_subject(use),
         "outcome": outcome,
         "reason": reason,
         "verdict": signed and signed.token,
+        **({"adapted": True} if use.adapted else {}),
     }
     is_kept = _append(RecordType.USE_CONCLUDED, body, use, now=now)
     nothing_arrived = signed is not None and signed.verdict.finding == Finding.ABANDONED

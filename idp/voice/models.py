@@ -42,6 +42,7 @@ class Enrolment(models.Model):
     model_id = models.CharField(max_length=200)
     voiceprint = models.CharField(max_length=100)  # Its name at the verifier.
     model_commitment = models.CharField(max_length=64, default="")  # Salted, by the verifier.
+    login_copy = models.CharField(max_length=100, default="")  # Its name, once it may adapt.
     enrolled_at = models.DateTimeField()
     counts_from = models.DateTimeField()
     keep_until = models.DateTimeField(db_index=True)
@@ -53,6 +54,11 @@ class Enrolment(models.Model):
 
     def __str__(self) -> str:
         return f"enrolment {self.voiceprint}"
+
+    def adaptations(self) -> "models.QuerySet[VoiceUse]":
+        """The uses that have changed its present login copy."""
+        uses = VoiceUse.objects.filter(person=self.person_id, adapted=True)
+        return uses.filter(login_copy=self.login_copy) if self.login_copy else uses.none()
 
 
 class PasskeyApproval(models.Model):
@@ -127,6 +133,8 @@ class VoiceUse(models.Model):
     manifest = models.ForeignKey(IssuedManifest, on_delete=models.PROTECT, related_name="+")
     category = models.CharField(max_length=20)
     voiceprint = models.CharField(max_length=100)
+    login_copy = models.CharField(max_length=100, default="")  # That it may adapt, or erases.
+    adapted = models.BooleanField(default=False)
     prompts = models.JSONField(default=list)
     ticket_sha256 = models.CharField(max_length=64, blank=True)
     requested_at = models.DateTimeField()

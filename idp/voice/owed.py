@@ -50,7 +50,8 @@ def _collect(use: VoiceUse, *, now: datetime) -> None:
         verdict = None
     with transaction.atomic():
         history = attempts.lock_history(use.person)
-        if not VoiceUse.objects.filter(pk=use.pk, verdict_owed=True).update(verdict_owed=False):
+        owed = VoiceUse.objects.filter(pk=use.pk, verdict_owed=True)
+        if not owed.update(verdict_owed=False, adapted=verdict is not None and verdict.adapted):
             return
         if verdict is None or verdict.finding == Finding.ACCEPT:
             remove_leftovers(use, now=now)

@@ -15,6 +15,7 @@ from idp.accounts.sessions import SignIn
 from idp.consent.grants import require_consent
 from idp.consent.models import Purpose
 from idp.voice import attempts
+from idp.voice.adaptation import leave_to_adapt
 from idp.voice.backchannel import sign_ticket
 from idp.voice.ledger import record_request
 from idp.voice.models import VoiceStep, VoiceUse
@@ -98,10 +99,15 @@ def begin_use(
             requested_at=now,
             expires_at=now + LIFETIMES[category],
         )
+        adaptation = None
+        # What guards the account or a signature rests on the frozen enrolment alone.
+        if purpose == Purpose.LOGIN and at.enrolment:
+            adaptation = leave_to_adapt(at.enrolment, service, now=now)
+            use.login_copy = at.enrolment.login_copy if adaptation else ""
         token = sign_ticket(use, claims, seal.order if seal else None)
         use.ticket_sha256 = message_sha256(token)
         # Counted and logged before the ticket leaves, so no use can go unrecorded.
-        record_request(use, now=now)
+        record_request(use, adaptation=adaptation, now=now)
     return IssuedTicket(token, use, f"{service.location}recordings", seal)
 
 

@@ -17,6 +17,7 @@ from idp.consent.grants import give_consent
 from idp.consent.periods import chosen_period
 from idp.login.models import LoginRequest
 from idp.voice import steps
+from idp.voice.adaptation import adaptation_consents
 from idp.voice.advice import advice_for
 from idp.voice.content_policy import allow_uploads_to
 from idp.voice.models import VoiceStep, VoiceUse
@@ -77,9 +78,17 @@ def _page_context(step: VoiceStep, at: Position, *, now: datetime) -> dict[str, 
         "expired": given.filter(withdrawn_at=None, renewed=False, expires_at__lte=now).first(),
         "will_wait": has_ever_enrolled(step.person) and not steps.is_vouched_for(step, now=now),
         "can_be_vouched_for": at.stage == Stage.WAITING and voucher_for(step.person, now=now),
+        "may_adapt": step.enrolled and _may_adapt(step, at, now=now),
         "max_seconds": MAX_TAKE_SECONDS,
         "sample_voice_url": settings.SAMPLE_VOICE_URL,
     }
+
+
+def _may_adapt(step: VoiceStep, at: Position, *, now: datetime) -> bool:
+    if not (at.manifest and at.manifest.service.adapts):
+        return False
+    agreed = adaptation_consents(step.person, now=now).filter(service=at.manifest.service.id)
+    return not agreed.exists()
 
 
 @require_POST

@@ -35,7 +35,7 @@ class Scored:
     finding: Finding
     reason: str | None = None
     faulty_takes: tuple[int, ...] = ()
-    voiceprint: bytes | None = None
+    voiceprint: bytes | None = None  # A new enrolment, or an adapted login copy.
     missed_phrases: tuple[int, ...] = ()
     unchecked_phrases: tuple[int, ...] = ()
     score: float | None = None  # Kept for an inspection ticket only.
@@ -86,6 +86,19 @@ def verify(engine: EngineChoice, voiceprint: bytes, wav: bytes, prompt: str) -> 
     samples = audio.decode_wav(wav, max_seconds=MAX_TAKE_SECONDS)
     result = checks.verify(engine.load(), Voiceprint.from_bytes(voiceprint), samples, text=prompt)
     return Scored(Finding(result.outcome), result.reason, score=result.score)
+
+
+def verify_adapting(
+    engine: EngineChoice, voiceprint: bytes, login_copy: bytes, wav: bytes, prompt: str
+) -> Scored:
+    from voicecore import audio, checks
+    from voicecore.voiceprints import Voiceprint
+
+    samples = audio.decode_wav(wav, max_seconds=MAX_TAKE_SECONDS)
+    enrolled, login = Voiceprint.from_bytes(voiceprint), Voiceprint.from_bytes(login_copy)
+    result, adapted = checks.verify_adapting(engine.load(), enrolled, login, samples, text=prompt)
+    changed = adapted.to_bytes() if adapted else None
+    return Scored(Finding(result.outcome), result.reason, voiceprint=changed)
 
 
 def verify_statement(engine: EngineChoice, voiceprint: bytes, wav: bytes, statement: str) -> Scored:

@@ -60,7 +60,7 @@ SIGNED_IN = {
 
 # Only the person whose thing the address names. No role opens someone else's.
 OWNER = {
-    *_named("portal", "entry proof report withdraw shorten vouch"),
+    *_named("portal", "entry proof report withdraw shorten vouch adapt stop_adapting"),
     *_named("voice", "step consent switch wait ticket outcome"),
     *_named("documents", "wrap_key retire_key report_key certificate request people terms review"),
     *_named("documents", "delete upload_again void remind correct recording sealed share page"),
