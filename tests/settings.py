@@ -10,6 +10,7 @@ from sayso.instance import ensure_instance
 
 for _name in ("SAYSO_URL", "DATABASE_URL", "EMAIL_URL", "PORT"):
     os.environ.pop(_name, None)
+os.environ["SAYSO_WORDS_MODEL"] = "off"  # A large download, which only its own tests ask for.
 os.environ["SAYSO_HOME"] = tempfile.mkdtemp(prefix="sayso-tests-")
 atexit.register(shutil.rmtree, os.environ["SAYSO_HOME"], ignore_errors=True)
 ensure_instance(public_address())

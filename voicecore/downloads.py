@@ -42,7 +42,7 @@ def fetch(file: HubFile, folder: Path) -> Path:
     # The hash keeps apart files of the same name from other repositories or revisions.
     target = folder / f"{file.sha256[:12]}-{PurePosixPath(file.path).name}"
     try:
-        if not _is_intact(target, file):
+        if not is_intact(target, file):
             _download(file, target)
     except (httpx.HTTPError, httpx.InvalidURL, OSError, _DownloadError) as error:
         raise ModelUnavailableError(
@@ -56,7 +56,7 @@ class _DownloadError(Exception):
     pass
 
 
-def _is_intact(path: Path, file: HubFile) -> bool:
+def is_intact(path: Path, file: HubFile) -> bool:
     if not path.is_file() or path.stat().st_size != file.size:
         return False
     with path.open("rb") as content:
@@ -69,7 +69,7 @@ def _download(file: HubFile, target: Path) -> None:
         partial = Path(scratch) / target.name
         with partial.open("wb") as output:
             _copy(file, output)
-        if not _is_intact(partial, file):
+        if not is_intact(partial, file):
             raise _DownloadError("its size or SHA-256 is not the pinned one")
         partial.replace(target)
 

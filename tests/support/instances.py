@@ -23,7 +23,8 @@ _OWN_SETTINGS = re.compile("SAYSO_|DJANGO_|PORT$|DATABASE_URL|EMAIL_URL")
 
 def environment(home, **more):
     inherited = {name: value for name, value in os.environ.items() if not _OWN_SETTINGS.match(name)}
-    return inherited | {name: str(value) for name, value in {"SAYSO_HOME": home, **more}.items()}
+    own = {"SAYSO_HOME": home, "SAYSO_WORDS_MODEL": "off", **more}
+    return inherited | {name: str(value) for name, value in own.items()}
 
 
 def sayso(home, *arguments, **more):

@@ -1,6 +1,7 @@
 """The words check: align the text with the recording, then judge the fit."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -34,13 +35,17 @@ class WordsResult:
     timings: tuple[WordTiming, ...] = ()  # Of every word; none if the audio cannot hold them.
 
 
-def load_words() -> None:
+def load_words(words_model: Path | None = None) -> None:
     """Load now what the first check would otherwise wait for."""
     acoustic_model()
     dictionary()
+    if words_model:
+        from voicecore.words.recogniser.letters import load_recogniser
+
+        load_recogniser(words_model)
 
 
-def check_words(samples: Samples, text: str) -> WordsResult:
+def check_words(samples: Samples, text: str, *, words_model: Path | None = None) -> WordsResult:
     """Say whether the recording is a reading of `text`, which may be any English.
 
     Raises BadTextError if the text is too long, or has no word that can be checked.

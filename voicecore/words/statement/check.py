@@ -1,6 +1,7 @@
 """Whether a recording is a reading of a statement, phrase by phrase."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from voicecore.audio import Samples
 from voicecore.statements import Statement
@@ -25,7 +26,9 @@ class StatementResult:
         return not self.missed_phrases
 
 
-def check_statement(samples: Samples, statement: Statement) -> StatementResult:
+def check_statement(
+    samples: Samples, statement: Statement, *, words_model: Path | None = None
+) -> StatementResult:
     """Raises BadStatementError if the statement is too long, or has nothing to check."""
     script, model = script_of(statement), acoustic_model()
     features = extract(samples).streams if is_sound(samples) else None
