@@ -16,6 +16,7 @@ from bca.protocol.errors import OverloadedError
 from verifier.scoring import tasks
 from verifier.scoring.tasks import EngineChoice
 from voicecore.speaker_model import fetch_speaker_model
+from voicecore.words_model import installed_words_model
 
 PLACES_PER_WORKER = 8  # About two seconds of waiting, when all are taken.
 TIMEOUT_S = 30
@@ -90,7 +91,9 @@ def engine_choice(name: str) -> EngineChoice:
     """Find the engine's weights, downloading them if need be."""
     needs_weights = name == "neural"
     return EngineChoice(
-        name, fetch_speaker_model(settings.MODELS_FOLDER) if needs_weights else None
+        name,
+        fetch_speaker_model(settings.MODELS_FOLDER) if needs_weights else None,
+        installed_words_model(settings.MODELS_FOLDER),
     )
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 class EngineChoice:
     name: str
     speaker_model: Path | None
+    words_model: Path | None = None
 
     def load(self) -> "Engine":
         from voicecore.engines import load_engine
