@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from django import forms
 from django.core.validators import URLValidator
 
+from bca.protocol.rates import rates_in_words
 from bca.services.directory import Listing, Status, listed_services
 from idp.applications.models import Application
 
@@ -44,12 +45,9 @@ class _Label:
 def _label(listing: Listing) -> _Label:
     service = listing.manifest.service
     whose = "Embedded" if listing.service.is_embedded else service.provider
-    rates, trouble = service.error_rates, "" if listing.usable else f" Status: {listing.status}."
-    return _Label(
-        service.name,
-        f"{whose}, {service.engine} engine. {rates.false_match:.3%} false matches and "
-        f"{rates.false_non_match:.1%} false non-matches.{trouble}",
-    )
+    rates = rates_in_words(listing.manifest.error_rates)
+    trouble = "" if listing.usable else f" Status: {listing.status}."
+    return _Label(service.name, f"{whose}, {service.engine} engine. {rates}.{trouble}")
 
 
 class ApplicationForm(forms.ModelForm[Application]):

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from bca.protocol.manifest import Manifest
 from bca.protocol.messages import Category
+from bca.protocol.rates import rates_in_words
 from bca.services.directory import default_service_id
 from bca.services.manifests import NotCertifiedError, newest_manifest, require_valid
 from bca.services.models import IssuedManifest
@@ -43,6 +44,10 @@ class Position:
     terms: tuple[Terms, ...] = ()
     until: datetime | None = None
     cause: str = ""
+
+    @property
+    def error_rates(self) -> str:
+        return rates_in_words(self.manifest.error_rates) if self.manifest else ""
 
     @property
     def digest(self) -> str:
