@@ -54,6 +54,15 @@ class Trials:
     def impostor(self) -> NDArray[np.bool_]:
         return self.tried & ~self._same_speaker()
 
+    def counted_scores(self) -> NDArray[np.floating]:
+        """Return the scores, with minus infinity for each trial that no threshold would accept.
+
+        "Cannot tell" keeps its score only if that is under the threshold, and so explains it.
+        """
+        thresholds = np.reshape(-np.inf if self.threshold is None else self.threshold, (-1, 1))
+        overruled = self.cannot_tell & (self.scores >= thresholds)
+        return np.where(np.isfinite(self.scores) & ~overruled, self.scores, -np.inf)
+
     def numbered_speakers(self) -> tuple[list[str], NDArray[np.intp], NDArray[np.intp]]:
         """Return all speakers, sorted, and the place among them of each row and each column."""
         speakers = sorted({*self.claimed, *self.owners})
