@@ -125,6 +125,10 @@ class Summary:
         return self.results[0].system
 
     @property
+    def systems(self) -> list[str]:
+        return list(dict.fromkeys(result.system for result in self.results))
+
+    @property
     def corpora(self) -> list[str]:
         return list(dict.fromkeys(result.corpus for result in self.results))
 
