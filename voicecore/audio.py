@@ -3,6 +3,7 @@
 import io
 import wave
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import TypeAlias
@@ -33,21 +34,17 @@ _SELF_CONTAINED = {
 
 def decode_file(path: Path) -> Samples:
     """Decode the first audio stream of a file, judging its format by content and not by name."""
-    content = io.BytesIO(_read(path))
-    try:
-        with av.open(
-            content, "r", container_options=_SELF_CONTAINED, metadata_errors="ignore"
-        ) as container:
-            if not container.streams.audio:
-                raise BadAudioError("The file has no audio in it.")
-            packets = _packets_within_limits(container.demux(container.streams.audio[0]))
-            frames = _frames_within_limits(frame for p in packets for frame in p.decode())
-            samples = _to_mono(frames, RATE_HZ)
-    except (av.FFmpegError, ValueError, OSError) as error:
-        raise BadAudioError("The file is damaged, or is not audio in a known format.") from error
+    with _frames_of(path) as frames:
+        samples = _to_mono(frames, RATE_HZ)
     if not np.all(np.abs(samples) <= _LOUDEST_SAMPLE):  # Also false for NaN.
         raise BadAudioError("The file holds samples that are not sound levels.")
     return samples
+
+
+def check_file(path: Path) -> None:
+    """Raise most of what `decode_file` would, at a tenth of its cost."""
+    with _frames_of(path) as frames:
+        next(frames)
 
 
 def decode_wav(data: bytes, *, max_seconds: float) -> Samples:
@@ -74,6 +71,21 @@ def resample(samples: Samples, *, from_hz: int, to_hz: int) -> Samples:
     frame = av.AudioFrame.from_ndarray(plane, format="fltp", layout="mono")
     frame.sample_rate = from_hz
     return _to_mono([frame], to_hz)
+
+
+@contextmanager
+def _frames_of(path: Path) -> Iterator[Iterator[av.AudioFrame]]:
+    content = io.BytesIO(_read(path))
+    try:
+        with av.open(
+            content, "r", container_options=_SELF_CONTAINED, metadata_errors="ignore"
+        ) as container:
+            if not container.streams.audio:
+                raise BadAudioError("The file has no audio in it.")
+            packets = _packets_within_limits(container.demux(container.streams.audio[0]))
+            yield _frames_within_limits(frame for p in packets for frame in p.decode())
+    except (av.FFmpegError, ValueError, OSError) as error:
+        raise BadAudioError("The file is damaged, or is not audio in a known format.") from error
 
 
 def _read(path: Path) -> bytes:
