@@ -11,6 +11,8 @@ from typing import Any
 
 from voicelab.errors import BadPluginError
 
+_files: set[Path] = set()
+
 
 @cache
 def load_plugin(reference: str) -> Callable[..., Any]:
@@ -25,7 +27,13 @@ def load_plugin(reference: str) -> Callable[..., Any]:
     found: object = getattr(module, name, None)
     if not callable(found):
         raise BadPluginError(f"{source} has no function or class called {name}.")
+    _files.update([Path(module.__file__)] if module.__file__ else [])
     return found
+
+
+def plugin_files() -> list[Path]:
+    """Return the files of the plug-ins that this process has loaded."""
+    return list(_files)
 
 
 @cache

@@ -2,9 +2,20 @@
 
 from voicelab.conditions.catalogue import clean, listing
 from voicelab.conditions.family import Condition
-from voicelab.conditions.opening import degrade, notes_on, open_conditions
+from voicelab.conditions.opening import degrade, describe, notes_on, open_conditions
 from voicelab.conditions.telephone import phone
+from voicelab.conditions.weights import read_weights
 
 CONDITIONS = open_conditions(["clean", "noise", "phone"])
 
-__all__ = ["Condition", "clean", "degrade", "listing", "notes_on", "open_conditions", "phone"]
+__all__ = [
+    "Condition",
+    "clean",
+    "degrade",
+    "describe",
+    "listing",
+    "notes_on",
+    "open_conditions",
+    "phone",
+    "read_weights",
+]

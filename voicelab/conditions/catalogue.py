@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from voicecore.audio import Samples
-from voicelab.conditions import noises, rooms, telephone
+from voicelab.conditions import babble, codecs, noises, rerecording, rooms, speaking, telephone
 from voicelab.conditions.family import Family
 from voicelab.errors import BadConditionError
 
@@ -17,9 +17,10 @@ def clean(samples: Samples, rng: np.random.Generator) -> Samples:
 
 _CLEAN = Family(name="clean", summary="The clip as it is", make=lambda *_: clean)
 _BY_GROUP: Mapping[str, tuple[Family, ...]] = {
-    "noises": noises.FAMILIES,
-    "rooms": rooms.FAMILIES,
-    "codecs": telephone.FAMILIES,
+    "noises": (*noises.FAMILIES, *babble.FAMILIES),
+    "rooms": (*rooms.FAMILIES, *rerecording.FAMILIES),
+    "codecs": (*telephone.FAMILIES, *codecs.FAMILIES),
+    "speaking": speaking.FAMILIES,
 }
 
 
@@ -66,7 +67,7 @@ def listing() -> Iterator[str]:
     for family in FAMILIES.values():
         setting = family.setting
         name = f"{family.name}[@N]" if setting else family.name
-        number = f". N is in {setting.unit}, by default {setting.default:g}" if setting else ""
+        number = f" (N {setting.unit}, by default {setting.default:g})" if setting else ""
         yield f"  {name:<16}{family.summary}{number}"
     yield "Groups:"
     for group, members in GROUPS.items():

@@ -8,7 +8,7 @@ import numpy as np
 
 from voicecore.audio import Samples, decode_file
 from voicecore.errors import VoiceError
-from voicelab.corpus import audio_files
+from voicelab.corpus.folders import NOISES_FOLDER, ROOMS_FOLDER, audio_files
 from voicelab.errors import BadConditionError
 
 
@@ -20,14 +20,15 @@ class Materials:
     notes: list[str] = field(default_factory=list)  # Where the sounds came from, for the report.
 
     def real_noises(self) -> tuple[Path, ...]:
-        return self._sounds(self.noises, "noise", kind="noises")
+        return self._sounds(self.noises, NOISES_FOLDER, kind="noises")
 
     def real_rooms(self) -> tuple[Path, ...]:
-        return self._sounds(self.rooms, "rooms", kind="rooms")
+        return self._sounds(self.rooms, ROOMS_FOLDER, kind="rooms")
 
     def _sounds(self, chosen: Path | None, usual_name: str, *, kind: str) -> tuple[Path, ...]:
         """Return the chosen folder's sounds, or else those in or beside the corpus, or none."""
-        nearby = [self.corpus, self.corpus.resolve().parent] if self.corpus else []
+        home = self.corpus.parent if self.corpus and self.corpus.is_file() else self.corpus
+        nearby = [home, home.resolve().parent] if home else []
         for folder in [chosen] if chosen else [place / usual_name for place in nearby]:
             if files := tuple(audio_files(folder)):
                 for file in files:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from voicecore.audio import Samples
+from voicelab.conditions.babble import Babble
 from voicelab.conditions.catalogue import GROUPS, look_up
 from voicelab.conditions.family import Condition
 from voicelab.conditions.materials import Materials
@@ -22,12 +23,18 @@ class Chain:
     """A condition opened by name: one step, or several that were joined by +."""
 
     steps: tuple[Condition, ...]
+    description: str
     notes: tuple[str, ...]
 
     def __call__(self, samples: Samples, rng: np.random.Generator) -> Samples:
         for step in self.steps:
             samples = step(samples, rng)
         return samples
+
+    def apart_from(self, speaker: str) -> "Chain":
+        """Nobody talks over themselves."""
+        steps = [s.apart_from(speaker) if isinstance(s, Babble) else s for s in self.steps]
+        return replace(self, steps=tuple(steps))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,13 +62,16 @@ def open_conditions(
     if not wanted:
         raise BadConditionError("Name at least one condition.")
     materials = Materials(corpus=corpus, noises=noises, rooms=rooms)
-    opened = {}
+    opened: dict[str, Chain] = {}
     for name in wanted:
         steps = [step.strip() if ":" in step else step.strip().lower() for step in name.split("+")]
         own = replace(materials, notes=[])
-        made = tuple(_open(step, own) for step in steps)
+        made, summaries = zip(*(_open(step, own) for step in steps), strict=True)
         label = "+".join(step.rpartition(":")[2] for step in steps)
-        opened[label] = Chain(steps=made, notes=tuple(own.notes))
+        description = f"{'; then: '.join(summaries)}."
+        if label in opened and opened[label].description != description:
+            raise BadConditionError(f"Two conditions are called {label}: rename your own.")
+        opened[label] = Chain(steps=made, description=description, notes=tuple(own.notes))
     return opened
 
 
@@ -71,18 +81,25 @@ def notes_on(conditions: Mapping[str, Condition]) -> list[str]:
     return list(dict.fromkeys(note for chain in chains for note in chain.notes))
 
 
+def describe(conditions: Mapping[str, Condition]) -> dict[str, str]:
+    return {name: c.description for name, c in conditions.items() if isinstance(c, Chain)}
+
+
 def degrade(name: str, condition: Condition, clip: Clip, samples: Samples) -> Samples:
     """Apply a condition, alike in every run, for every system and wherever the corpus lies."""
     # Without the setting, so that noise@5 and noise@20 differ only in level.
     family = re.sub(r"@[^+]*", "", name)
     identity = repr((family, clip.speaker.casefold(), clip.path.name, len(samples)))
     rng = np.random.default_rng(list(hashlib.sha256(identity.encode()).digest()))
+    if isinstance(condition, Chain):
+        condition = condition.apart_from(clip.speaker)
     return condition(samples, rng)
 
 
-def _open(step: str, materials: Materials) -> Condition:
+def _open(step: str, materials: Materials) -> tuple[Condition, str]:
     if ":" in step:
         load_plugin(step)
-        return _Plugged(step)
+        return _Plugged(step), f"The plug-in {Path(step).name}"
     family, value = look_up(step)
-    return family.make(value, materials)
+    setting = f", {value:g} {family.setting.unit}" if family.setting else ""
+    return family.make(value, materials), family.summary + setting
