@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol, TypeVar
 
 from voicecore.audio import Samples
@@ -9,7 +10,7 @@ from voicecore.audio import Samples
 Model = TypeVar("Model")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Utterance:
     samples: Samples  # Mono, 16 kHz, full scale 1.0.
     text: str  # Empty if the corpus has none.
@@ -18,16 +19,19 @@ class Utterance:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Answer:
     score: float | None  # Higher means more alike. None if the system gave none.
-    match: bool  # Its own decision, at its frozen threshold.
+    match: bool = False  # Its own decision, at its frozen threshold.
     cannot_tell: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class About:
     name: str
+    description: str = ""
     threshold: float | None = None  # The frozen one, if it is known.
+    decides: bool = True  # If not, it only scores, and the lab sets it a threshold afterwards.
     scores_are_llrs: bool = False  # Natural-log likelihood ratios.
     fitted_on: frozenset[str] = frozenset()  # A `clip_digest` per speaker it was calibrated on.
+    files: tuple[Path, ...] = ()  # What it reads, which no output may overwrite.
     # None: the system and its models are pickled, and it runs in a process on each core.
     # A number: it stays in this process, and that many threads call it at once.
     threads: int | None = None
@@ -44,4 +48,4 @@ class System(Protocol[Model]):
         """Return an answer for each model, in order."""
 
     def forget(self, model: Model) -> None:
-        """Called once for each enrolled model when a run ends, however it ends."""
+        """Called when a run ends. With `threads`, for every model, however the run ends."""

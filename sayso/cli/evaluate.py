@@ -1,0 +1,195 @@
+"""`sayso lab evaluate`: error rates of a verifier on a corpus. Only --service needs an instance."""
+
+import json
+import re
+import shlex
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sayso.cli.engines import choose_engine, engine_option, weights_of
+
+if TYPE_CHECKING:
+    from voicelab.corpus import Corpus
+    from voicelab.systems import System
+
+_SERVICE_IMPOSTORS = 3_000  # With no false match among them, the rate is under 0.1%.
+_NOT_IN_FIGURES = {"scores", "report", "det", "as_json"}
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_OUT = click.Path(dir_okay=False, readable=False, path_type=Path)
+_COUNT = click.IntRange(1)
+
+
+def _list_conditions(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from voicelab.conditions import listing
+
+        click.echo("\n".join(listing()))
+        context.exit()
+
+
+@click.command()
+@click.argument("path", metavar="CORPUS", type=click.Path(exists=True, path_type=Path))
+@engine_option
+@click.option("--calibration", type=_FOLDER, help="A folder that `sayso lab calibrate` wrote.")
+@click.option("--baseline", is_flag=True, help="Also run CAM++ with a mean embedding and cosine.")
+@click.option("--service", metavar="ID", help="Evaluate a verifier through the BCA's protocol.")
+@click.option("--system", metavar="FILE.py:NAME", multiple=True, help="Evaluate your own system.")
+@click.option(
+    "--conditions",
+    metavar="A,B",
+    multiple=True,
+    help="What happens to the test clips, or a group such as standard or all. By default, clean.",
+)
+@click.option(
+    "--list-conditions",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_list_conditions,
+    help="List the conditions and their groups, and exit.",
+)
+@click.option("--weights", metavar="A=3,B=1", default="", help="How common each condition is.")
+@click.option("--noises", type=_FOLDER, help="By default `noise`, in or beside the corpus.")
+@click.option("--rooms", type=_FOLDER, help="By default `rooms`, in or beside the corpus.")
+@click.option("--speakers", metavar="N", type=click.IntRange(2), help="Sample N speakers.")
+@click.option("--tests", metavar="N", type=_COUNT, help="Sample N test clips of each speaker.")
+@click.option(
+    "--impostors",
+    metavar="N",
+    type=_COUNT,
+    help=f"Sample N impostor trials. By default all, or {_SERVICE_IMPOSTORS} with --service.",
+)
+@click.option("--scores", metavar="OUT.tsv", type=_OUT, help="Write a row for each trial.")
+@click.option("--report", metavar="OUT.html", type=_OUT, help="Write a self-contained report.")
+@click.option("--det", metavar="OUT.svg", type=_OUT, help="Write a small DET plot.")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as one line of JSON.")
+def evaluate(
+    *,
+    path: Path,
+    engine: str | None,
+    calibration: Path | None,
+    baseline: bool,
+    service: str | None,
+    system: tuple[str, ...],
+    conditions: tuple[str, ...],
+    weights: str,
+    noises: Path | None,
+    rooms: Path | None,
+    speakers: int | None,
+    tests: int | None,
+    impostors: int | None,
+    scores: Path | None,
+    report: Path | None,
+    det: Path | None,
+    as_json: bool,
+) -> None:
+    """Measure error rates on a folder with a clips.tsv, or with a folder for each speaker."""
+    from voicelab import evaluation
+    from voicelab.analysis import summarise
+    from voicelab.conditions import open_conditions, read_weights
+    from voicelab.corpus import open_corpus
+    from voicelab.evaluation.outputs import replacing, require_writable
+    from voicelab.evaluation.progress import ProgressLine
+    from voicelab.report import as_text, det_svg, write_html, write_scores
+
+    corpus = open_corpus(path)
+    names = ",".join(conditions or ["clean"]).split(",")
+    opened = open_conditions(names, noises=noises, rooms=rooms, corpus=path)
+    shares = read_weights(weights, opened)
+    with_engine = bool(engine or calibration) or not (service or system)
+    systems = _local_systems(system, with_engine, engine, calibration, baseline)
+    outputs = [out for out in (scores, report, det) if out]
+    require_writable(outputs, inputs=_inputs(corpus, systems))
+    corpus = corpus.sample(speakers=speakers, tests_per_speaker=tests)
+
+    with ExitStack() as stack:
+        # A run that is told to stop still has its systems forget everyone.
+        usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        stack.callback(signal.signal, signal.SIGTERM, usual)
+        if service:
+            from sayso.cli.services import service_under_test
+
+            remote, corpus = stack.enter_context(service_under_test(service, corpus))
+            systems.insert(0, remote)
+        found = evaluation.evaluate(
+            systems,
+            corpus,
+            opened,
+            impostor_trials=impostors or (_SERVICE_IMPOSTORS if service else None),
+            progress=ProgressLine(sys.stderr),
+        )
+    found = replace(
+        found,
+        baseline="baseline" if baseline else None,
+        weights=shares,
+        command=_command(click.get_current_context()),
+    )
+
+    if scores:
+        with replacing(scores) as draft:
+            write_scores(found, draft)
+    summary = summarise(found)
+    if report:
+        with replacing(report) as draft:
+            write_html(found, draft, summary=summary)
+    if det:
+        with replacing(det) as draft:
+            draft.write_text(det_svg(summary), encoding="utf-8")
+    click.echo(json.dumps(summary.as_json()) if as_json else as_text(summary))
+
+
+def _local_systems(
+    plugins: tuple[str, ...],
+    with_engine: bool,
+    engine: str | None,
+    calibration: Path | None,
+    baseline: bool,
+) -> list["System[Any]"]:
+    from voicelab.systems.engine import EngineSystem
+    from voicelab.systems.plugged import PluggedSystem
+
+    systems: list[System[Any]] = [*map(PluggedSystem, plugins)]
+    if with_engine:
+        systems.append(EngineSystem(*choose_engine(engine), calibration))
+    if baseline and (campplus := weights_of("neural")):
+        from voicelab.systems.baseline import baselines
+
+        systems += baselines(campplus)
+    return systems
+
+
+def _inputs(corpus: "Corpus", systems: list["System[Any]"]) -> Iterator[Path]:
+    from voicelab.plugins import plugin_files
+
+    yield from (clip.path for clip in corpus.clips)
+    yield from [corpus.listing] if corpus.listing else []
+    for system in systems:
+        yield from system.about.files
+    yield from plugin_files()
+
+
+def _command(context: click.Context) -> str:
+    """What makes the same figures again. Reports travel, so it names no folder above a file."""
+    words = []
+    for parameter in context.command.params:
+        given = context.params.get(parameter.name or "")
+        if not given or parameter.name in _NOT_IN_FIGURES:
+            continue
+        for value in given if isinstance(given, tuple) else [given]:
+            if isinstance(parameter, click.Option):
+                words.append(parameter.opts[0])
+            if value is not True:
+                words.append(value.resolve().name if isinstance(value, Path) else _bare(str(value)))
+    return shlex.join(["sayso", "lab", "evaluate", *words])
+
+
+def _bare(names: str) -> str:
+    return re.sub(r"[^,+]*[/\\]", "", names)
