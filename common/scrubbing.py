@@ -1,6 +1,11 @@
 """Making a deletion reach the disk."""
 
+import threading
+
 from django.db import connection
+
+# SQLite refuses a second checkpoint at once, and one erasure starts two, in different lanes.
+_one_at_a_time = threading.Lock()
 
 
 def overwrite_deleted_pages() -> bool:
@@ -8,6 +13,6 @@ def overwrite_deleted_pages() -> bool:
 
     Returns False if a reader kept the log from being reset.
     """
-    with connection.cursor() as cursor:
+    with _one_at_a_time, connection.cursor() as cursor:
         busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     return not busy
