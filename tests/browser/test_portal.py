@@ -59,6 +59,13 @@ def test_a_person_sees_proves_stops_and_erases_the_uses_of_their_voice(new_brows
         ada.record(say("john", sentence))
     ada.see("Your voice is enrolled")
     ada.page.wait_for_load_state()
+    ada.look("adaptation-offer")
+    ada.press("let your voiceprint follow yours")
+    ada.see("What does not")
+    ada.look("adaptation-terms")
+    ada.press("Turn on adaptation")
+    ada.see("Adaptation is on")
+    ada.page.wait_for_load_state()
     pass_a_check(ada)
 
     follow(ada, "Your voice was used", "/portal/activity/")

@@ -22,7 +22,7 @@ from tests.support.prompts import ENROLMENT
 from tests.verifier.test_evidence import opened
 from tests.verifier.test_recordings import everything_stored
 from verifier import recordings
-from verifier.models import HeldEvidence, SpentTicket, StoredVoiceprint
+from verifier.models import HeldEvidence, LoginCopy, SpentTicket, StoredVoiceprint
 from verifier.seals import drop_unclaimed_evidence
 from voicecore.audio import encode_wav
 from voicecore.statements import FreshStatements, plain_statement
@@ -100,6 +100,16 @@ def test_an_accepted_reading_is_sealed_for_the_parties_and_its_model_for_fewer(
     stored = everything_stored()
     for secret in (reading[-30_000:], base64.b64encode(reading)[-40_000:], model.salt):
         assert secret[:32] not in stored
+
+
+def test_a_seal_scores_the_enrolment_whatever_a_login_copy_has_become(caller, sealing, reading):
+    caller.result(caller.ticket(Category.ENROL, sub="eve"), *map(other_voice, ENROLMENT))
+    own, eves = StoredVoiceprint.objects.order_by("pseudonym")
+    LoginCopy.objects.create(enrolled=own, name="copy", voiceprint=eves.voiceprint)
+    verdict = sealing.result(reading)
+    assert (verdict.finding, verdict.adapted) == ("accept", False)
+    with pytest.raises(ValidationError, match="only a ticket to verify"):
+        caller.ticket(Category.SEAL, seal=sealing.order, login_copy="copy")
 
 
 def test_a_seal_verifies_offline_in_a_bundle_and_opens_in_npms_jose(caller, holder):
