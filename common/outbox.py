@@ -8,11 +8,12 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import close_old_connections, connection, transaction
+from django.db import DatabaseError, close_old_connections, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -28,16 +29,22 @@ POLL_INTERVAL_S = 5
 
 logger = logging.getLogger(__name__)
 _handlers: dict[str, Handler] = {}
+_long: set[str] = set()
 _chores: list[Chore] = []
 _schedulers: list[Chore] = []
 _enqueued = threading.Event()
 
 
-def handles(kind: str) -> Callable[[Handler], Handler]:
-    """Register a job's handler. It may run more than once, so it must be idempotent."""
+def handles(kind: str, *, is_long: bool = False) -> Callable[[Handler], Handler]:
+    """Register a job's handler. It may run more than once, so it must be idempotent.
+
+    A long job's lease is renewed while it runs, so that no other process starts it too.
+    """
 
     def register(handler: Handler) -> Handler:
         _handlers[kind] = handler
+        if is_long:
+            _long.add(kind)
         return handler
 
     return register
@@ -77,7 +84,8 @@ def run_due_jobs(lane: str | None = None) -> None:
         if not unclaimed.update(due_at=retry_at, tries=job.tries + 1):
             continue
         try:
-            _handlers[job.kind](json.loads(job.payload))
+            with _keeping_lease(job) if job.kind in _long else nullcontext():
+                _handlers[job.kind](json.loads(job.payload))
         except Exception:
             logger.exception("Job %s failed and will run again at %s", job, retry_at)
         else:
@@ -86,6 +94,13 @@ def run_due_jobs(lane: str | None = None) -> None:
 
 def run_chores() -> None:
     _run_each(_chores)
+
+
+def start_lane(lane: str) -> threading.Thread:
+    """Run what is due in one lane, in a new thread."""
+    thread = threading.Thread(target=_drain, args=[lane], daemon=True, name="outbox lane")
+    thread.start()
+    return thread
 
 
 class Lanes:
@@ -98,9 +113,7 @@ class Lanes:
         self._threads = {lane: each for lane, each in self._threads.items() if each.is_alive()}
         due = set(_due().exclude(lane="").values_list("lane", flat=True).distinct())
         for lane in due - self._threads.keys():
-            thread = threading.Thread(target=_drain, args=[lane], daemon=True, name="outbox lane")
-            self._threads[lane] = thread
-            thread.start()
+            self._threads[lane] = start_lane(lane)
 
     def join(self) -> None:
         for thread in self._threads.values():
@@ -130,6 +143,26 @@ def work_forever() -> None:
 
 def _due() -> QuerySet[Job]:
     return Job.objects.filter(due_at__lte=timezone.now())
+
+
+@contextmanager
+def _keeping_lease(job: Job) -> Iterator[None]:
+    ended = threading.Event()
+
+    def renew() -> None:
+        while not ended.wait(LEASE.total_seconds() / 4):
+            until = timezone.now() + LEASE
+            with suppress(DatabaseError):  # There are two more tries before it runs out.
+                Job.objects.filter(pk=job.pk, due_at__lt=until).update(due_at=until)
+        connection.close()
+
+    thread = threading.Thread(target=renew, daemon=True, name="outbox lease")
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
 
 
 def _drain(lane: str) -> None:

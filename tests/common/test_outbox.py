@@ -1,4 +1,6 @@
 import threading
+import time
+from datetime import timedelta
 
 import pytest
 from django.db import transaction
@@ -62,3 +64,21 @@ def test_a_job_stuck_in_one_lane_holds_up_only_that_lane(ran):
     released.set()
     lanes.join()
     assert ran[1:] == [{"lane": "dead host"}]
+
+
+def test_a_long_jobs_lease_is_renewed_for_as_long_as_it_runs(monkeypatch):
+    monkeypatch.setattr(outbox, "LEASE", timedelta(seconds=0.2))
+    first_leases = []
+
+    @outbox.handles("long", is_long=True)
+    def outlast(_payload):
+        first_leases.append(Job.objects.get().due_at)
+        for _ in range(3000):
+            if Job.objects.get().due_at > first_leases[0] + 2 * outbox.LEASE:
+                return
+            time.sleep(0.01)
+        raise AssertionError("its lease was not renewed")
+
+    outbox.enqueue("long", {})
+    outbox.run_due_jobs()
+    assert (len(first_leases), Job.objects.exists()) == (1, False)
