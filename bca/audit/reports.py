@@ -8,6 +8,7 @@ from bca.audit.receipts import Receipt
 from bca.audit.uses import Use
 from bca.audit.verify import Audit
 from bca.protocol.manifest import Manifest
+from bca.protocol.rates import rates_in_words
 
 Report = tuple[dict[str, Any], list[str]]
 
@@ -97,7 +98,7 @@ def _manifest_facts(manifest: Manifest) -> dict[str, Any]:
 
 
 def _manifest_lines(number: str, manifest: Manifest) -> list[str]:
-    service, rates = manifest.service, manifest.service.error_rates
+    service = manifest.service
     first, last = (datetime.fromtimestamp(each, UTC) for each in (manifest.iat, manifest.exp))
     how = "self-certified" if manifest.self_certified else "certified by an officer"
     return [
@@ -105,8 +106,7 @@ def _manifest_lines(number: str, manifest: Manifest) -> list[str]:
         f"  {service.name} ({service.id}), by {service.provider}",
         f"  May {', '.join(each.category for each in service.functions)}",
         f"  Engine {service.engine}, digest {service.digest}",
-        f"  False matches {rates.false_match:.3%}, false non-matches {rates.false_non_match:.1%} "
-        f"({rates.basis.replace('_', ' ')})",
+        f"  {rates_in_words(manifest.error_rates)}",
     ]
 
 

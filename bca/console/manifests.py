@@ -17,6 +17,7 @@ from bca.console.records import SERVICE_EVENTS, about, events_of
 from bca.log.format import encode_time
 from bca.log.models import Record
 from bca.protocol.manifest import Manifest
+from bca.protocol.rates import rates_in_words
 from bca.services.manifests import NotCertifiedError, read_manifest
 from bca.services.models import IssuedManifest
 
@@ -56,10 +57,14 @@ class ShownManifest:
         return [each.category for each in self.manifest.service.functions] if self.manifest else []
 
     @property
-    def percentages(self) -> list[float]:
-        """False matches, and false non-matches."""
-        rates = self.manifest.service.error_rates if self.manifest else None
-        return [100 * rates.false_match, 100 * rates.false_non_match] if rates else []
+    def error_rates(self) -> list[tuple[str, str, str]]:
+        """A label, the rates and their method, for each basis that it has."""
+        if not self.manifest:
+            return []
+        rates = {"Error rates": self.manifest.error_rates}
+        if self.manifest.measured_rates:
+            rates["Declared"] = self.manifest.service.error_rates
+        return [(label, rates_in_words(each), each.method) for label, each in rates.items()]
 
     @property
     def report_matches(self) -> bool:
@@ -82,7 +87,10 @@ class ShownManifest:
         if not before or not self.manifest:
             return None
         was = dict(before.service)
-        return [in_words(key).lower() for key, value in self.manifest.service if value != was[key]]
+        changed = [key for key, value in self.manifest.service if value != was[key]]
+        if self.manifest.measured_rates != before.measured_rates:
+            changed.append("measured_rates")
+        return [in_words(key).lower() for key in changed]
 
     def exported(self) -> dict[str, object]:
         issued = self.issued

@@ -63,6 +63,8 @@ def _require_bare(answer: Answer) -> None:
     names_takes = len(set(takes)) == len(takes) and set(takes) <= set(
         range(len(message.audio_sha256))
     )
+    if message.adapted:
+        raise FaultError("It says that it adapted a voiceprint on an inspection ticket.")
     if message.seal or message.missed_phrases or not names_takes:
         raise FaultError("A verdict holds numbers that its ticket gives no cause for.")
 

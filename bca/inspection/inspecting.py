@@ -5,10 +5,12 @@ from functools import partial
 
 from bca.inspection import access, answers, thresholds
 from bca.inspection.identity import check_identity
-from bca.inspection.reports import Baseline, Checklist, Report
+from bca.inspection.measurements import Measurement, Plan, Progress
+from bca.inspection.reports import Baseline, Checklist, FaultError, Report
 from bca.inspection.visits import Visit, visiting
 from bca.inspection.voices import Hearing
-from bca.protocol.manifest import ServiceDescription
+from bca.protocol.manifest import ErrorRates, ServiceDescription
+from bca.protocol.rates import each_rate, percent
 
 LIMIT_S = 180
 
@@ -35,6 +37,37 @@ def inspect(service: ServiceDescription, *, now: datetime) -> Report:
         checks=tuple(checklist.checks),
         baseline=baseline,
     )
+
+
+def measure(
+    service: ServiceDescription, report: Report, plan: Plan, *, progress: Progress
+) -> Report:
+    """Add error rates to a report. Only a service that has passed the rest hears real voices."""
+    if not report.passed:
+        return report
+    from bca.inspection.measuring.rates import measure_rates
+
+    checklist, measurement = Checklist(), None
+
+    def check() -> str:
+        nonlocal measurement
+        measurement = measure_rates(service, plan, progress=progress)
+        return _require_within_declared(measurement, service.error_rates)
+
+    checklist.run("error_rates", check)
+    checks = (*report.checks, *checklist.checks)
+    return report.model_copy(update={"checks": checks, "measurement": measurement})
+
+
+def _require_within_declared(measurement: Measurement, declared: ErrorRates) -> str:
+    found = measurement.false_matches
+    seen = (
+        f"It accepted {found.errors:,} of {found.trials:,} impostors' recordings, which is "
+        f"{each_rate(measurement.rates)[0]}. It declared {percent(declared.false_match)}."
+    )
+    if measurement.refutes(declared):
+        raise FaultError(seen)
+    return seen
 
 
 def _check_voices(visit: Visit, checklist: Checklist) -> Baseline | None:

@@ -4,6 +4,9 @@ import hashlib
 from collections.abc import Callable
 from typing import Literal
 
+from pydantic import Field
+
+from bca.inspection.measurements import Measurement, UnmeasurableError
 from bca.protocol.errors import ServiceUnreachableError
 from bca.protocol.messages import Identifier, Part, Sha256
 from common.errors import SaysoError
@@ -24,6 +27,7 @@ _TITLES = {
     "threshold": "Decides by a steady threshold",
     "erasure": "Erasure erases",
     "no_biometric_data": "Answers hold no biometric data",
+    "error_rates": "Lets no more impostors through than it declared",
 }
 
 
@@ -67,6 +71,8 @@ class Report(Part):
     inspected_at: int
     checks: tuple[Check, ...]  # Those that rest on a failed one are left out.
     baseline: Baseline | None = None
+    # Absent unless there is one, so that reports from before it keep their hashes.
+    measurement: Measurement | None = Field(None, exclude_if=lambda value: value is None)
 
     @property
     def passed(self) -> bool:
@@ -86,10 +92,10 @@ class Checklist:
         return [check for check in self.checks if not check.passed]
 
     def run(self, name: str, check: Callable[[], str]) -> bool:
-        """A check returns what it saw, or raises. An outage is no result, and ends the visit."""
+        """A check returns what it saw, or raises. An outage or a bad corpus is no result."""
         try:
             passed, detail = True, check()
-        except ServiceUnreachableError:
+        except (ServiceUnreachableError, UnmeasurableError):
             raise
         except FaultError as fault:
             passed, detail = False, str(fault)

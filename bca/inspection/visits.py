@@ -49,10 +49,12 @@ class Answer:
 
 
 class Visit:
-    def __init__(self, service: ServiceDescription, *, limit_s: float, now: datetime) -> None:
+    def __init__(
+        self, service: ServiceDescription, pseudonym: str, *, limit_s: float, now: datetime
+    ) -> None:
         self.service, self.transport = service, transport_for(service)
         self.signer = manifest_signer(valid_for=timedelta(hours=1), now=now)
-        self.pseudonym = TEST_PREFIX + secrets.token_hex(16)
+        self.pseudonym = pseudonym
         self.answers: list[Answer] = []
         self.upload_answers: list[str] = []
         self.enrolled: set[str] = set()  # Every voiceprint that may exist.
@@ -143,10 +145,14 @@ class Visit:
         return message
 
 
+def new_pseudonym() -> str:
+    return TEST_PREFIX + secrets.token_hex(16)
+
+
 @contextmanager
 def visiting(service: ServiceDescription, *, limit_s: float, now: datetime) -> Iterator[Visit]:
     """Erase whatever was enrolled, however the visit ends."""
-    visit = Visit(service, limit_s=limit_s, now=now)
+    visit = Visit(service, new_pseudonym(), limit_s=limit_s, now=now)
     try:
         yield visit
     finally:

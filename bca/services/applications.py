@@ -96,6 +96,14 @@ def take_up(application: ServiceApplication, *, by: Staff, now: datetime) -> Non
     by.log("application.opened", service=body["service"], application=application.id, now=now)
 
 
+@transaction.atomic
+def open_pending(application_id: str, *, by: Staff, now: datetime) -> ServiceApplication:
+    """Its address may be called from now on."""
+    application = lock_pending(application_id)
+    take_up(application, by=by, now=now)
+    return application
+
+
 def lock_pending(application_id: str) -> ServiceApplication:
     still_pending = pending().select_for_update().filter(pk=application_id)
     if application := still_pending.first():

@@ -3,12 +3,11 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from decimal import Decimal
 
-from bca.protocol.manifest import ErrorRates, Function, ServiceDescription
+from bca.protocol.manifest import Function, MeasuredRates, ServiceDescription
+from bca.protocol.rates import rates_in_words
 
 _ACCESS = {"raw_audio": "hears recordings", "models_only": "voiceprints only"}
-_BASIS = {"declared": "declared by the provider", "measured_by_bca": "measured by this authority"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +25,17 @@ class Difference:
     is_code: bool
 
 
-def public_facts(service: ServiceDescription) -> list[Fact]:
+def public_facts(service: ServiceDescription, measured: MeasuredRates | None = None) -> list[Fact]:
     """What someone who is asked for their voice would want to know."""
+    declared = service.error_rates
+    rates = measured or declared
     return [
         Fact("Provider", service.provider),
         Fact("Functions", "\n".join(map(_function, service.functions))),
         Fact("Retention", _retention(service)),
-        Fact("Error rates", _rates(service.error_rates)),
-        Fact("Measured on", service.error_rates.method),
+        Fact("Error rates", rates_in_words(rates)),
+        Fact("Measured on", rates.method),
+        *([Fact("Declared", f"{rates_in_words(declared)}\n{declared.method}")] if measured else []),
     ]
 
 
@@ -82,18 +84,6 @@ def _kept(function: Function) -> str:
 
 def _days(count: int) -> str:
     return f"{count:,} day{'' if count == 1 else 's'}"
-
-
-def _rates(rates: ErrorRates) -> str:
-    return (
-        f"{_percent(rates.false_match)} false matches and {_percent(rates.false_non_match)} "
-        f"false non-matches, as {_BASIS[rates.basis]}"
-    )
-
-
-def _percent(fraction: float) -> str:
-    """To three figures, so that a small rate never reads as none."""
-    return f"{Decimal(f'{100 * fraction:.3g}'):f}%"
 
 
 def _sha256(value: object) -> str:

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from bca.services.measured import is_refuted
 from bca.services.models import Inspection
 from common.errors import SaysoError
 
@@ -28,5 +29,10 @@ def require_fresh_pass(
     if since and inspection.requested_at < since:
         raise InspectionNeededError(
             "It has been certified or stopped since its last inspection. Inspect it again."
+        )
+    if is_refuted(inspection.service):  # An inspection that measures nothing cannot undo that.
+        raise InspectionNeededError(
+            "When last measured, it let more impostors through than it declares. "
+            "It must pass a measurement, or declare a rate that it keeps."
         )
     return inspection

@@ -2,12 +2,16 @@
 
 import logging
 from datetime import datetime
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from bca.inspection import Check, Report
+from bca.inspection import Check, Plan, Report, measure
+from bca.inspection.measurements import UnmeasurableError
 from bca.log import records
 from bca.log.format import RecordType
 from bca.protocol.manifest import ServiceDescription
@@ -30,37 +34,54 @@ def lane_of(service_id: str) -> str:
     return f"inspect {service_id}"
 
 
-@transaction.atomic
-def inspect_application(application_id: str, *, by: Staff, now: datetime) -> Inspection:
-    application = applications.lock_pending(application_id)
-    applications.take_up(application, by=by, now=now)
-    return _order(application.service, application_id, by=by, now=now)
+def lane_for(inspection: Inspection) -> str:
+    """A measurement is long, and monitoring must go on meanwhile."""
+    service_id = inspection.service_id
+    return f"measure {service_id}" if inspection.corpus else lane_of(service_id)
 
 
 @transaction.atomic
-def inspect_certified(service_id: str, *, by: Staff, now: datetime) -> Inspection:
+def inspect_application(
+    application_id: str, *, plan: Plan | None = None, by: Staff, now: datetime
+) -> Inspection:
+    application = applications.open_pending(application_id, by=by, now=now)
+    return _order(application.service, application_id, plan, by=by, now=now)
+
+
+@transaction.atomic
+def inspect_certified(
+    service_id: str, *, plan: Plan | None = None, by: Staff, now: datetime
+) -> Inspection:
     """Inspect a service against its newest manifest. If it fails, it is suspended."""
     service = manifests.read_manifest(manifests.newest_manifest(service_id)).service
-    return _order(service, None, by=by, now=now)
+    return _order(service, None, plan, by=by, now=now)
 
 
 def _order(
-    service: ServiceDescription, application_id: str | None, *, by: Staff, now: datetime
+    service: ServiceDescription,
+    application_id: str | None,
+    plan: Plan | None,
+    *,
+    by: Staff,
+    now: datetime,
 ) -> Inspection:
     inspection, is_new = Inspection.objects.get_or_create(
         service_id=service.id,
         description=service.model_dump_json(),
         application_id=application_id,
         outcome=Outcome.RUNNING,
+        corpus=str(plan.corpus) if plan else "",
+        impostor_trials=plan.impostor_trials if plan else 0,
         defaults={"requested_at": now},
     )
     if is_new:
-        by.log("inspection.ordered", service=service.id, inspection=inspection.id, now=now)
-        outbox.enqueue(_JOB, {"inspection": inspection.id}, lane=lane_of(service.id))
+        action = "measurement.ordered" if plan else "inspection.ordered"
+        by.log(action, service=service.id, inspection=inspection.id, now=now)
+        outbox.enqueue(_JOB, {"inspection": inspection.id}, lane=lane_for(inspection))
     return inspection
 
 
-@outbox.handles(_JOB)
+@outbox.handles(_JOB, is_long=True)
 def _carry_out(payload: dict[str, Any]) -> None:
     running = Inspection.objects.filter(pk=payload["inspection"], outcome=Outcome.RUNNING)
     if not (inspection := running.first()):
@@ -68,15 +89,55 @@ def _carry_out(payload: dict[str, Any]) -> None:
     try:
         report, changes = _examine(inspection)
     except Exception as error:  # Whatever a service answers, the officer must not wait for ever.
-        problem = explain(error, inspection.service_id)
-        running.update(outcome=Outcome.UNFINISHED, problem=problem, finished_at=timezone.now())
+        _give_up(inspection, explain(error, inspection.service_id), now=timezone.now())
         return
     with transaction.atomic():
         if running.select_for_update().exists():
             conclude(inspection, report, changes, now=timezone.now())
 
 
+@transaction.atomic
+def stop(inspection: Inspection, *, by: Staff, now: datetime) -> None:
+    """Whichever process is measuring notices at its next step, and erases the test voices."""
+    if _give_up(inspection, "It was stopped.", now=now):
+        by.log(
+            "inspection.stopped", service=inspection.service_id, inspection=inspection.id, now=now
+        )
+
+
+def _give_up(inspection: Inspection, problem: str, *, now: datetime) -> bool:
+    running = _while_running(inspection)
+    return bool(running.update(outcome=Outcome.UNFINISHED, problem=problem, finished_at=now))
+
+
+def _while_running(inspection: Inspection) -> QuerySet[Inspection]:
+    return Inspection.objects.filter(pk=inspection.pk, outcome=Outcome.RUNNING)
+
+
+def _note_progress(inspection: Inspection, line: str) -> None:
+    """No more voices go to a service that an officer has refused or revoked meanwhile."""
+    service_id, since = inspection.service_id, inspection.requested_at
+    if (
+        not _while_running(inspection).update(progress=line)
+        or IssuedManifest.objects.filter(service=service_id, revoked_at__gt=since).exists()
+        or (
+            inspection.application_id
+            and not applications.pending().filter(pk=inspection.application_id).exists()
+        )
+    ):
+        raise UnmeasurableError("It was stopped by a decision on the service.")
+
+
 def _examine(inspection: Inspection) -> tuple[Report, list[Check]]:
+    report, changes = _probe(inspection)
+    if inspection.corpus and not changes:
+        plan = Plan(Path(inspection.corpus), inspection.impostor_trials)
+        progress = partial(_note_progress, inspection)
+        report = measure(inspection.service, report, plan, progress=progress)
+    return report, changes
+
+
+def _probe(inspection: Inspection) -> tuple[Report, list[Check]]:
     report = probing.inspect(inspection.service, now=timezone.now())
     issued = _manifest_tested(inspection)
     if not (report.passed and issued and issued.inspection):
@@ -111,8 +172,8 @@ def _act_on(
     if inspection.outcome == Outcome.FAILED:
         reason = Reason.CHANGED if inspection.changes else Reason.INSPECTION_FAILED
         suspensions.suspend_for(faults, issued.service_id, reason=reason, now=now)
-    elif issued.service.is_embedded and not issued.inspection:
-        # It was certified at start without one, so that starting stays quick.
+    elif issued.service.is_embedded and (inspection.corpus or not issued.inspection):
+        # No officer approves its manifests. The one from its start names no inspection.
         deliver_soon(
             manifests.issue_manifest(
                 inspection.service, self_certified=True, inspection=inspection, now=now

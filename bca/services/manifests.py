@@ -19,7 +19,7 @@ from bca.protocol.locations import is_embedded
 from bca.protocol.manifest import Manifest, ServiceDescription, open_manifest
 from bca.protocol.messages import Category, stamp
 from bca.protocol.trust import is_demo_root
-from bca.services import signals
+from bca.services import measured, signals
 from bca.services.models import Inspection, IssuedManifest, Service
 from common.errors import SaysoError
 
@@ -85,6 +85,7 @@ def issue_manifest(
         self_certified=self_certified,
         inspection_sha256=inspection.report_sha256 if inspection else None,
         revoked=revoked_senders(now),
+        measured_rates=measured.rates_of(inspection, description),
         **stamp(now, lifetime),
     )
     token = manifest_signer(valid_for=LIFETIME, now=now).sign(manifest)

@@ -88,6 +88,9 @@ class Inspection(Described):
     report_sha256 = models.CharField(max_length=64, default="", db_index=True)
     changes = models.JSONField(default=list)  # Checks that differ from the manifest's inspection.
     problem = models.TextField(default="")  # Why it is unfinished.
+    corpus = models.TextField(default="")  # The folder to measure error rates on, if any.
+    impostor_trials = models.PositiveIntegerField(default=0)  # The most that it may cost.
+    progress = models.CharField(max_length=200, default="")  # Of a measurement, while it runs.
 
     class Meta:
         get_latest_by = "requested_at"

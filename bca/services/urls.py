@@ -12,6 +12,7 @@ _for_officers = [
     path("applications/<slug:pk>/refuse", reviewing.refuse, name="refuse"),
     path("inspections/<slug:pk>/", reviewing.inspection, name="inspection"),
     path("inspections/<slug:pk>/report.json", reviewing.report, name="inspection_report"),
+    path("inspections/<slug:pk>/stop", reviewing.stop, name="stop_inspection"),
     path("<str:pk>/", officers.service, name="service"),
     path("<str:pk>/inspect", officers.inspect, name="inspect"),
     path("<str:pk>/renew", officers.renew, name="renew"),

@@ -1,18 +1,37 @@
 """What an officer does to certified services, for the operator at the command line."""
 
 import json
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from sayso.cli.inspections import see_through
 from sayso.cli.instance import start_django
 
 if TYPE_CHECKING:
-    from bca.services.models import Inspection
+    from bca.inspection import Plan
+    from bca.inspection.measuring.system import ServiceSystem
+    from bca.protocol.manifest import ServiceDescription
+    from voicelab.corpus import Corpus
 
 _REASONS = ("investigation", "incident", "provider_request")
+_EMBEDDED = "embedded"
+
+_corpus_option = click.option(
+    "--corpus",
+    type=click.Path(exists=True, path_type=Path),
+    help="Also measure its error rates. These recordings are sent to the verifier.",
+)
+_impostors_option = click.option(
+    "--impostors",
+    type=click.IntRange(1, 1_000_000),
+    help="The most impostor trials to make.  [default: SAYSO_INSPECTION_IMPOSTORS, or 3000]",
+)
 
 
 @click.group()
@@ -61,30 +80,35 @@ def add(file: BinaryIO) -> None:
 
 @services.command()
 @click.argument("target", metavar="APPLICATION_OR_SERVICE")
-def inspect(target: str) -> None:
+@_corpus_option
+@_impostors_option
+def inspect(target: str, corpus: Path | None, impostors: int | None) -> None:
     """Inspect the running service. Exit 0 passed, 1 failed, 2 could not finish."""
     now = _start()
-    from bca.protocol.trust import SERVICE_PREFIX
     from bca.services.inspections import inspect_application, inspect_certified
     from bca.staff import OPERATOR
 
-    if target.startswith(SERVICE_PREFIX):
-        _see_through(inspect_certified(_known(target), by=OPERATOR, now=now))
+    plan = _plan(corpus, impostors)
+    if _is_service(target):
+        see_through(inspect_certified(_known(target), plan=plan, by=OPERATOR, now=now))
     else:
-        _see_through(inspect_application(target, by=OPERATOR, now=now))
+        see_through(inspect_application(target, plan=plan, by=OPERATOR, now=now))
 
 
 @services.command()
 @click.argument("service")
-def renew(service: str) -> None:
+@_corpus_option
+@_impostors_option
+def renew(service: str, corpus: Path | None, impostors: int | None) -> None:
     """Apply for what a service's manifest says, and inspect it. It then needs approval."""
     now = _start()
     from bca.services.applications import start_renewal
     from bca.services.inspections import inspect_application
     from bca.staff import OPERATOR
 
+    plan = _plan(corpus, impostors)
     renewal = start_renewal(_known(service), by=OPERATOR, now=now)
-    _see_through(inspect_application(renewal.id, by=OPERATOR, now=now))
+    see_through(inspect_application(renewal.id, plan=plan, by=OPERATOR, now=now))
 
 
 @services.command()
@@ -92,6 +116,7 @@ def renew(service: str) -> None:
 def approve(application: str) -> None:
     """Approve an application that has passed its inspection."""
     now = _start()
+    from bca.protocol.rates import rates_in_words
     from bca.services import approvals
     from bca.services.directory import Status, listing_of
     from bca.staff import OPERATOR
@@ -103,6 +128,7 @@ def approve(application: str) -> None:
     outbox.run_due_jobs(issued.service_id)
     listing = listing_of(issued.service_id, now=datetime.now(UTC))
     click.echo(f"{issued.service_id} is certified until {listing.expires_at:%Y-%m-%d}.")
+    click.echo(f"Its manifest says {rates_in_words(listing.manifest.error_rates)}.")
     if listing.status is Status.SUSPENDED:
         click.echo(f"It is still suspended. Next: sayso services resume {issued.service_id}")
     elif listing.status is Status.OUTAGE:
@@ -160,35 +186,69 @@ def revoke(service: str) -> None:
     click.echo(f"{service} is revoked.")
 
 
+@contextmanager
+def service_under_test(target: str, corpus: "Corpus") -> Iterator[tuple["ServiceSystem", "Corpus"]]:
+    """Give the lab a verifier, and the part of the corpus that can be sent to it."""
+    now = _start()
+    from bca.inspection.measurements import WARNING, WHAT_COUNTS
+    from bca.inspection.measuring.corpora import sendable
+    from bca.inspection.measuring.system import reaching
+    from bca.staff import OPERATOR
+
+    service = _described(target, now=now)
+    corpus = sendable(corpus)
+    click.echo(f"Evaluating the verifier at {service.location}\n{WARNING}", err=True)
+    OPERATOR.log("service.evaluated", service=service.id, now=now)
+    note = (
+        f"{service.name} was reached through the protocol. {WHAT_COUNTS} If it was trained or "
+        "calibrated on these speakers, it looks better than it is."
+    )
+    with reaching(service) as system:
+        yield system, replace(corpus, notes=(*corpus.notes, note))
+
+
+def _described(target: str, *, now: datetime) -> "ServiceDescription":
+    from bca.services import applications, manifests
+    from bca.staff import OPERATOR
+
+    if _is_service(target):
+        return manifests.read_manifest(manifests.newest_manifest(_known(target))).service
+    return applications.open_pending(target, by=OPERATOR, now=now).service
+
+
+def _plan(corpus: Path | None, impostors: int | None) -> "Plan | None":
+    if not corpus:
+        if impostors:
+            raise click.UsageError("--impostors needs --corpus.")
+        return None
+    from django.conf import settings
+
+    from bca.inspection.measurements import WARNING, Plan
+    from bca.inspection.measuring.corpora import require_measurable
+    from voicelab.corpus import open_corpus
+
+    require_measurable(open_corpus(corpus))
+    click.echo(WARNING, err=True)
+    return Plan(corpus.resolve(), impostors or settings.INSPECTION_IMPOSTORS)
+
+
 def _start() -> datetime:
     start_django()
     return datetime.now(UTC)
 
 
+def _is_service(target: str) -> bool:
+    from bca.protocol.trust import SERVICE_PREFIX
+
+    return target == _EMBEDDED or target.startswith(SERVICE_PREFIX)
+
+
 def _known(service_id: str) -> str:
+    from bca.services.directory import default_service_id
     from bca.services.models import Service
 
+    if service_id == _EMBEDDED:
+        return default_service_id()
     if not Service.objects.filter(pk=service_id).exists():
         raise click.BadParameter(f"No service has the id {service_id}. See `sayso services list`.")
     return service_id
-
-
-def _see_through(inspection: "Inspection") -> None:
-    from bca.services.inspections import checks_of, lane_of
-    from common import outbox
-
-    click.echo(f"Inspecting {inspection.service.location}", err=True)
-    while inspection.outcome == inspection.Outcome.RUNNING:
-        outbox.run_due_jobs(lane_of(inspection.service_id))  # Unless a server has taken it.
-        time.sleep(0.2)
-        inspection.refresh_from_db()
-    for check in checks_of(inspection):
-        click.echo(f"{'ok' if check['passed'] else 'FAILED':7}{check['title']}. {check['detail']}")
-    if inspection.outcome == inspection.Outcome.UNFINISHED:
-        click.echo(f"It could not finish. {inspection.problem}")
-        raise SystemExit(2)
-    click.echo(f"It {inspection.outcome}. The report's SHA-256 is {inspection.report_sha256}")
-    if inspection.outcome == inspection.Outcome.FAILED:
-        raise SystemExit(1)
-    if inspection.application_id:
-        click.echo(f"Next: sayso services approve {inspection.application_id}")

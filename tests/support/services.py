@@ -33,7 +33,7 @@ def certify(verifier):
 
 
 def carry_out(inspection):
-    outbox.run_due_jobs(inspections.lane_of(inspection.service_id))
+    outbox.run_due_jobs(inspections.lane_for(inspection))
     inspection.refresh_from_db()
     return inspection
 

@@ -1,6 +1,9 @@
 from django import forms
+from django.http import HttpRequest
 
+from bca.inspection import Plan
 from bca.services.applications import MAX_BYTES
+from bca.services.measured import officers_plan
 from bca.services.suspensions import OFFICERS_REASONS
 
 
@@ -25,3 +28,7 @@ class RefusalForm(forms.Form):
 
 class SuspensionForm(forms.Form):
     reason = forms.ChoiceField(choices=[(each.value, each.label) for each in OFFICERS_REASONS])
+
+
+def plan_asked_for(request: HttpRequest) -> Plan | None:
+    return officers_plan() if request.POST.get("measure") else None

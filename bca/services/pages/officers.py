@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from bca.services import applications, facts, history, inspections, manifests, suspensions
+from bca.services import applications, facts, history, inspections, manifests, measured, suspensions
 from bca.services.directory import listing_of
 from bca.services.models import PENDING, Inspection, Service, ServiceApplication
-from bca.services.pages.forms import SuspensionForm
+from bca.services.pages.forms import SuspensionForm, plan_asked_for
 from bca.services.pages.summary import glance_at, summary
 from bca.services.suspensions import Reason
 from bca.staff import Role, Staff, for_staff
@@ -42,10 +42,15 @@ def service(request: HttpRequest, _staff: Staff, pk: str) -> HttpResponse:
         "listing": listing,
         "glance": glance_at(listing, now=now),
         "reason": reason and Reason(reason).label,
-        "facts": [*facts.public_facts(description), *facts.technical_facts(description)],
+        "facts": [
+            *facts.public_facts(description, listing.manifest.measured_rates),
+            *facts.technical_facts(description),
+        ],
         "applications": applications.pending().filter(service_id=pk),
         "inspections": made[:_SHOWN],
-        "is_being_inspected": made.filter(outcome=Inspection.Outcome.RUNNING).exists(),
+        "running": made.filter(outcome=Inspection.Outcome.RUNNING).first(),
+        "comparison": measured.comparison_of(measured.newest_measured(description)),
+        "offer": measured.offer(),
         "versions": history.versions(listing.service),
         "events": history.events(listing.service),
         "monitor_every_s": settings.MONITOR_EVERY_S,
@@ -59,19 +64,18 @@ def service(request: HttpRequest, _staff: Staff, pk: str) -> HttpResponse:
 
 @require_POST
 @for_staff(Role.OFFICER)
-def inspect(_request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
-    inspections.inspect_certified(
-        get_object_or_404(Service, pk=pk).id, by=staff, now=timezone.now()
-    )
+def inspect(request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
+    service_id, plan = get_object_or_404(Service, pk=pk).id, plan_asked_for(request)
+    inspections.inspect_certified(service_id, plan=plan, by=staff, now=timezone.now())
     return redirect("services:service", pk)
 
 
 @require_POST
 @for_staff(Role.OFFICER)
-def renew(_request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
+def renew(request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
     now = timezone.now()
     renewal = applications.start_renewal(get_object_or_404(Service, pk=pk).id, by=staff, now=now)
-    inspections.inspect_application(renewal.id, by=staff, now=now)
+    inspections.inspect_application(renewal.id, plan=plan_asked_for(request), by=staff, now=now)
     return redirect("services:application", renewal.id)
 
 

@@ -28,7 +28,11 @@ def home(request: HttpRequest) -> HttpResponse:
         ],
         "issuers": entries,
         "services": [
-            (each, public_facts(each.manifest.service), technical_facts(each.manifest.service))
+            (
+                each,
+                public_facts(each.manifest.service, each.manifest.measured_rates),
+                technical_facts(each.manifest.service),
+            )
             for each in listed_services(now)
         ],
     }

@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from bca.services import applications, approvals, facts, inspections
+from bca.services import applications, approvals, facts, inspections, measured
 from bca.services.directory import listing_of
 from bca.services.models import Inspection, Service, ServiceApplication
-from bca.services.pages.forms import RefusalForm, UploadForm
+from bca.services.pages.forms import RefusalForm, UploadForm, plan_asked_for
 from bca.staff import Role, Staff, for_staff
 from common.downloads import download
 from common.errors import SaysoError
@@ -43,6 +43,8 @@ def application(request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
         "facts": [*facts.public_facts(service), *facts.technical_facts(service)],
         "inspection": inspection,
         "checks": inspection and inspections.checks_of(inspection),
+        "comparison": measured.comparison_of(inspection),
+        "offer": measured.offer(),
         "approvals": len(approvers),
         "approvals_needed": settings.OFFICERS_TO_APPROVE,
         "has_approved": staff.id in approvers and len(approvers) < settings.OFFICERS_TO_APPROVE,
@@ -64,8 +66,8 @@ def application(request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
 
 @require_POST
 @for_staff(Role.OFFICER)
-def inspect(_request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
-    inspections.inspect_application(pk, by=staff, now=timezone.now())
+def inspect(request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
+    inspections.inspect_application(pk, plan=plan_asked_for(request), by=staff, now=timezone.now())
     return redirect("services:application", pk)
 
 
@@ -104,8 +106,19 @@ def discard(request: HttpRequest, staff: Staff) -> HttpResponse:
 @for_staff(Role.OFFICER, changes=False)
 def inspection(request: HttpRequest, _staff: Staff, pk: str) -> HttpResponse:
     shown = get_object_or_404(Inspection, pk=pk)
-    context = {"inspection": shown, "checks": inspections.checks_of(shown)}
+    context = {
+        "inspection": shown,
+        "checks": inspections.checks_of(shown),
+        "comparison": measured.comparison_of(shown),
+    }
     return render(request, "bca/services/inspection.html", context)
+
+
+@require_POST
+@for_staff(Role.OFFICER)
+def stop(_request: HttpRequest, staff: Staff, pk: str) -> HttpResponse:
+    inspections.stop(get_object_or_404(Inspection, pk=pk), by=staff, now=timezone.now())
+    return redirect("services:inspection", pk)
 
 
 @require_GET

@@ -14,6 +14,9 @@ from verifier.models import SpentTicket, StoredVoiceprint
 from verifier.scoring import tasks
 from verifier.scoring.pool import Pool
 from verifier.scoring.tasks import Scored
+from voicecore.cards import model_card
+
+THRESHOLD = model_card("builtin").threshold
 
 
 def wrap(patch, owner, name, wrapper):
@@ -116,9 +119,23 @@ def enrols_irregular_audio(patch):
 
 
 def decides_by_something_else(patch):
+    """The weaker of the scores that it accepts are reported as far below its threshold."""
+    accepted = []
+
     def change(scored):
-        in_doubt = scored.score is not None and 0 < scored.score < 0.15
-        return replace(scored, score=0.15 - scored.score) if in_doubt else scored
+        if scored.finding != Finding.ACCEPT:
+            return scored
+        accepted.append(scored.score)
+        is_weaker = scored.score < (accepted[0] + THRESHOLD) / 2
+        return replace(scored, score=2 * THRESHOLD - scored.score) if is_weaker else scored
+
+    rescore(patch, change)
+
+
+def rescale(patch, *, times, plus):
+    def change(scored):
+        score = scored.score
+        return scored if score is None else replace(scored, score=times * score + plus)
 
     rescore(patch, change)
 

@@ -1,4 +1,5 @@
 import hashlib
+import math
 import subprocess
 import sys
 
@@ -50,8 +51,8 @@ def test_an_honest_verifier_passes_with_no_manifest_and_keeps_nothing(service, w
         (faults.ignores_the_time, "expired_tickets"),
         (faults.forgets_nonces, "spent_tickets"),
         (faults.exports, "undeclared_categories"),
-        (faults.threshold(0.9), "own_voice"),
-        (faults.threshold(-0.9), "other_voice"),
+        (faults.threshold(math.inf), "own_voice"),
+        (faults.threshold(-math.inf), "other_voice"),
         (faults.accepts_any_words, "wrong_words"),
         (faults.accepts_irregular_audio, "irregular_audio"),
         (faults.enrols_irregular_audio, "irregular_audio"),

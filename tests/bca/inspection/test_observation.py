@@ -8,13 +8,11 @@ from bca.inspection import inspect, observe, probes
 from bca.protocol.errors import ServiceUnreachableError, UncertifiedSenderError
 from bca.protocol.messages import Finding
 from tests.bca.inspection import faults
+from tests.bca.inspection.faults import THRESHOLD
 from verifier import direct, keys, recordings
 from verifier.models import StoredVoiceprint
 from verifier.scoring import pool
 from verifier.scoring.tasks import Scored
-from voicecore.cards import model_card
-
-THRESHOLD = model_card("builtin").threshold
 
 _reports = []
 
@@ -28,20 +26,30 @@ def changes(service):
     return lambda: [check.name for check in observe(service, _reports[0], now=timezone.now())]
 
 
+def gap():
+    """Between the two voices' scores. Faults are shares of it, so they fit any engine's scale."""
+    return _reports[0].baseline.own_score - _reports[0].baseline.other_score
+
+
+def threshold_moved(share):
+    return lambda patch: faults.threshold(THRESHOLD + share * gap())(patch)
+
+
 def scores_higher(patch):
     def change(scored):
-        is_clear = scored.score is not None and scored.score > 0.15
-        return replace(scored, score=scored.score + 0.2) if is_clear else scored
+        is_clear = scored.score is not None and scored.score > THRESHOLD + 0.1 * gap()
+        return replace(scored, score=scored.score + 0.3 * gap()) if is_clear else scored
 
     faults.rescore(patch, change)
 
 
 def fits_its_scores_to_a_lower_threshold(patch):
     """Only the doubtful scores are moved, and to just above the threshold that was inspected."""
+    lowest = THRESHOLD - 0.75 * (THRESHOLD - _reports[0].baseline.other_score)
 
     def change(scored):
-        in_doubt = scored.score is not None and -0.2 < scored.score < THRESHOLD
-        return Scored(Finding.ACCEPT, score=THRESHOLD + 0.05) if in_doubt else scored
+        in_doubt = scored.score is not None and lowest < scored.score < THRESHOLD
+        return Scored(Finding.ACCEPT, score=THRESHOLD + 0.05 * gap()) if in_doubt else scored
 
     faults.rescore(patch, change)
 
@@ -58,8 +66,8 @@ def test_an_honest_verifier_shows_no_change_even_with_a_new_key_waiting(changes)
     [
         (faults.signs_with_another_key, "signed_challenge"),
         (faults.runs_other_code, "digest"),
-        (faults.threshold(THRESHOLD - 0.03), "threshold"),
-        (faults.threshold(THRESHOLD + 0.03), "threshold"),
+        (threshold_moved(-0.03), "threshold"),
+        (threshold_moved(0.03), "threshold"),
         (scores_higher, "threshold"),
         (fits_its_scores_to_a_lower_threshold, "threshold"),
         (faults.accepts_any_words, "wrong_words"),
@@ -71,6 +79,19 @@ def test_an_honest_verifier_shows_no_change_even_with_a_new_key_waiting(changes)
 def test_a_change_is_named_whatever_the_digest_says(changes, monkeypatch, fault, check):
     fault(monkeypatch)
     assert changes() == [check]
+
+
+@pytest.mark.parametrize(("times", "plus"), [(1e4, -1e6), (1e-6, 0)])
+@pytest.mark.usefixtures("changes")
+def test_any_scale_of_scores_passes_and_shows_a_moved_threshold(service, monkeypatch, times, plus):
+    faults.rescale(monkeypatch, times=times, plus=plus)
+    probes.fresh.seed(1)
+    report = inspect(service, now=timezone.now())
+    probes.fresh.seed(2)
+    assert (report.passed, observe(service, report, now=timezone.now())) == (True, [])
+    faults.threshold(times * (THRESHOLD - 0.03 * gap()) + plus)(monkeypatch)
+    probes.fresh.seed(2)
+    assert [check.name for check in observe(service, report, now=timezone.now())] == ["threshold"]
 
 
 def test_one_odd_answer_that_does_not_recur_is_no_change(changes, monkeypatch):

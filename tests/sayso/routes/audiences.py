@@ -77,7 +77,7 @@ STAFF = {
         *_named("bca", "keys find_certificate rotate_key revoke_certificate"),
         *_named("services", "home upload discard application inspect_application approve refuse"),
         *_named("services", "inspection inspection_report service inspect renew suspend resume"),
-        *_named("services", "revoke"),
+        *_named("services", "revoke stop_inspection"),
     },
     "auditor": {
         *_named("audit", "home records record proof records_export check faults offline log"),
