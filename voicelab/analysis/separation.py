@@ -27,7 +27,7 @@ class Separation:
 
     def fnmr_at(self, fmr: float) -> Estimate | None:
         """Return None if the impostor trials are too few to show so low a rate."""
-        if len(self._impostor) * fmr < 1:
+        if self._impostor.distinct * fmr < 1:
             return None
         return self._rate(self.curve.lowest_fnmr(fmr), self.drawn.lowest_fnmr(fmr))
 
@@ -40,10 +40,10 @@ class Separation:
         return _percentiles(value, by_draw)
 
     def _rate(self, value: Rates, by_draw: Rates) -> Estimate:
-        """No draw holds an error that the trials lack, so the interval is widened where need be,
-        to that of as many independent genuine trials."""
         drawn = _percentiles(float(value), by_draw[self._usable])
-        low, high = binomial_interval(drawn.value, len(self._genuine))
+        # No draw holds an error that the trials lack. So that few errors do not look certain, the
+        # interval is at least that of independent genuine trials.
+        low, high = binomial_interval(drawn.value, self._genuine.distinct)
         if self._genuine.claimed.min() == self._genuine.claimed.max():
             low, high = 0, 1
         return Estimate(value=drawn.value, low=min(low, drawn.low), high=max(high, drawn.high or 0))

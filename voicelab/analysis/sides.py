@@ -19,9 +19,14 @@ class Side:
     owners: NDArray[np.int32]
     errors: NDArray[np.bool_]  # By the system's own decision.
     cannot_tell: NDArray[np.bool_]
+    repeats: float  # How often a trial was made, on average. Cross-validation may repeat them.
 
     def __len__(self) -> int:
         return len(self.scores)
+
+    @property
+    def distinct(self) -> int:
+        return round(len(self) / self.repeats)
 
     def errors_at(self, threshold: float) -> NDArray[np.bool_]:
         return self.scores < threshold if self.is_genuine else self.scores >= threshold
@@ -39,6 +44,7 @@ class Side:
             owners=owners[kept],
             errors=self.errors[kept],
             cannot_tell=self.cannot_tell[kept],
+            repeats=self.repeats,
         )
 
 
@@ -53,6 +59,8 @@ def split(trials: Trials, speakers: Sequence[str]) -> tuple[Side, Side]:
         rows, columns = np.nonzero(chosen)
         order = np.argsort(scores[chosen], kind="stable")
         rows, columns = rows[order], columns[order]
+        made = np.zeros((len(speakers), len(owners)), dtype=bool)
+        made[claimed[rows], columns] = True
         return Side(
             is_genuine=is_genuine,
             scores=scores[rows, columns].astype(np.float64),
@@ -60,6 +68,7 @@ def split(trials: Trials, speakers: Sequence[str]) -> tuple[Side, Side]:
             owners=owners[columns],
             errors=trials.matches[rows, columns] != is_genuine,
             cannot_tell=trials.cannot_tell[rows, columns],
+            repeats=len(rows) / int(made.sum()) if len(rows) else 1,
         )
 
     return side(trials.genuine, is_genuine=True), side(trials.impostor, is_genuine=False)

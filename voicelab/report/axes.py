@@ -11,7 +11,10 @@ from scipy.special import ndtri
 from voicelab.metrics import Rates
 
 # In order of preference, as there is seldom room for all.
-_RATE_TICKS = (1e-2, 1e-1, 1e-3, 1e-4, 1e-5, 1e-6, 0.5, 0.9, 0.99, 0.2, 0.05, 0.02, 0.8, 0.005)
+_RATE_TICKS = (
+    *(1e-2, 1e-1, 1e-3, 1e-4, 1e-5, 1e-6),
+    *(0.5, 0.9, 0.99, 0.2, 0.05, 0.02, 0.8, 0.005, 0.002, 0.0003),
+)
 _CHARACTER_WIDTH = 6.2
 
 
@@ -71,7 +74,8 @@ class Rows(Axis):
 def rate_axis(label: str, trials: int, shown: Iterable[float], *, high: float) -> RateAxis:
     """Reach below one error in that many trials, and above `high` if a shown rate needs it."""
     low = min(0.005, max(1e-6, 0.6 / max(1, trials)))
-    return RateAxis(f"{label} (%)", low, high if max(shown, default=0) <= high else 0.99)
+    top = max([high, *shown])
+    return RateAxis(f"{label} (%)", low, min([0.99, *(at for at in _RATE_TICKS if at >= top)]))
 
 
 def axis_around(label: str, values: Iterable[float]) -> Axis:

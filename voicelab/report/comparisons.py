@@ -29,9 +29,7 @@ def by_condition(
     names, systems = [shortened(name, 18) for name in results], summary.systems
     plot = Plot(
         title,
-        rate_axis(
-            "Rate", round(4 / least), highs, high=0.1 if max(highs, default=0) < 0.1 else 0.5
-        ),
+        rate_axis("Rate", round(4 / least), highs, high=0.01),
         Rows("", 0.5 - len(names), 0.5, names),
         height=max(len(results) * (8 + 7 * len(systems)), min(230, 58 * len(results))),
         left=16 + 6 * max(map(len, names)),

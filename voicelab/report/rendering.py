@@ -23,7 +23,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    for name in ("percent", "percent_span", "number", "number_span", "odds", "counted"):
+    for name in ("percent", "percent_span", "number", "number_span", "score", "odds", "counted"):
         environment.filters[name] = getattr(wording, name)
     environment.filters["thousands"] = "{:,}".format
     return environment

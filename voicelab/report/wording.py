@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Callable
 
 from voicelab.analysis import Estimate
 
@@ -26,16 +25,20 @@ def number(value: float | None) -> str:
     return MISSING if value is None else _digits(value)
 
 
+def score(value: float | None) -> str:
+    return MISSING if value is None else f"{value:.{_decimals(value) + 1}f}"
+
+
 def percent_span(estimate: Estimate) -> str:
-    return _span(estimate, lambda share: _digits(100 * share))
+    return _span(estimate, 100)
 
 
 def number_span(estimate: Estimate) -> str:
-    return _span(estimate, _digits)
+    return _span(estimate, 1)
 
 
 def odds(share: float) -> str:
-    """Say a rate above zero as people do: "1 in 2,400", or "7 in 10"."""
+    """Say a rate above zero as people do: "1 in 2,400", or "35 in 100"."""
     if share > 0.22:
         return f"{round(100 * share)} in 100"
     return f"1 in {float(f'{1 / share:.2g}'):,.0f}"
@@ -45,16 +48,21 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _span(estimate: Estimate, written: Callable[[float], str]) -> str:
-    high = "\N{INFINITY}" if estimate.high is None else written(estimate.high)
-    return f"{written(estimate.low)}\N{EN DASH}{high}"
+def _span(estimate: Estimate, scale: int) -> str:
+    """Write the low end no finer than the value, or one near zero would trail on."""
+    low = _digits(scale * estimate.low, max(2, _decimals(scale * estimate.value)))
+    high = "\N{INFINITY}" if estimate.high is None else _digits(scale * estimate.high)
+    return f"{low}\N{EN DASH}{high}"
 
 
-def _digits(value: float) -> str:
-    """Keep two significant digits at least, and never an exponent."""
-    if value == 0:
-        return "0"
+def _digits(value: float, most_decimals: int = 8) -> str:
+    text = f"{value:.{min(most_decimals, _decimals(value))}f}"
+    return text if float(text) else "0"
+
+
+def _decimals(value: float) -> int:
+    """Keep two significant digits at least, and never need an exponent."""
     size = abs(float(f"{value:.3g}"))
-    if size >= 10:
-        return f"{value:.{0 if size >= 100 else 1}f}"
-    return f"{value:.{min(8, max(2, 1 - math.floor(math.log10(size))))}f}"
+    if size == 0 or size >= 100:
+        return 0
+    return 1 if size >= 10 else max(2, 1 - math.floor(math.log10(size)))
