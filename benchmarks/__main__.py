@@ -1,16 +1,19 @@
-"""`python -m benchmarks [NAME...]`: run the named benchmarks, or all of them."""
+"""`python -m benchmarks [NAME...]`: run the named benchmarks, or all that measure speed."""
 
 import subprocess
 import sys
 
 _MODULES = {
     "voice": "check_cost",
+    "verifier": "verifier_throughput",
     "signature": "signature_cost",
     "pages": "page_scaling",
     "log": "log_scaling",
 }
+_OF_SPEED = list(_MODULES)
+_MODULES["adaptation"] = "adaptation_gain"
 
-names = sys.argv[1:] or list(_MODULES)
+names = sys.argv[1:] or _OF_SPEED
 if not set(names) <= set(_MODULES):
     sys.exit(f"The benchmarks are: {', '.join(_MODULES)}.")
 failed = False

@@ -1,83 +1,137 @@
-"""CPU time of one whole check, beside the bare fp32 CAM++ embedding of the same clip."""
+"""CPU time of a voice check, beside the bare fp32 CAM++ embedding and PyTorch on the same clips."""
 
-import sys
 import time
-from collections.abc import Callable
-from functools import partial
-from statistics import mean, median
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean
+from typing import TypeVar
 
-from benchmarks.material import Material, real_speech, synthetic_speech
-from benchmarks.places import DOWNLOADS, SPEAKER_MODEL
+from benchmarks import material
+from benchmarks.material import Speaker, seconds_of
+from benchmarks.pytorch_cost import NoBaselineError, pytorch_cost
+from benchmarks.targets import against
 from voicecore import checks
-from voicecore.audio import RATE_HZ, decode_wav, encode_wav
+from voicecore.audio import decode_wav, encode_wav
+from voicecore.checks import Take
 from voicecore.dsp.spectra import log_mel, power_spectra
 from voicecore.engines import Engine, load_engine
 from voicecore.engines.neural import NeuralEmbedder
-from voicecore.errors import ModelUnavailableError
-from voicecore.speaker_model import fetch_speaker_model
+from voicecore.errors import EnrolmentRefusedError
 from voicecore.voiceprints import Voiceprint
 
-_TARGET_RATIO = 3
-_REPEATS = 3
+_SPEAKERS = 12
+_LONG_SECONDS = (15, 30, 60)
+_LONG_READERS = 3
+_PYTORCH_CLIPS = 10
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Timing:
+    take: Take
+    check_ms: float
+    decode_ms: float
+    bare_ms: float  # Zero with no CAM++ file.
+    stopped_early: bool
 
 
 def main() -> None:
-    materials, kind = real_speech(), "real"
-    if not materials:
-        try:
-            materials, kind = synthetic_speech(), "synthetic"
-        except ModelUnavailableError as error:
-            sys.exit(f"There is no speech to measure on. Set SAYSO_TEST_DATA. {error}")
-    engines, bare = [load_engine("builtin")], None
-    try:
-        weights = SPEAKER_MODEL if SPEAKER_MODEL.exists() else fetch_speaker_model(DOWNLOADS)
-        engines.insert(0, load_engine("neural", speaker_model=weights))
-        bare = NeuralEmbedder(weights)
-    except ModelUnavailableError as error:
-        print(f"There is no CAM++ file, so no neural engine and no baseline. {error}")
+    weights, speakers = material.speaker_model(), material.speakers(_SPEAKERS)
+    bare = NeuralEmbedder(weights) if weights else None
     checks.warm_up()
-
-    print(f"Mean CPU time on {kind} speech ({len(materials)} speakers, median of {_REPEATS} runs).")
-    print("A whole check is 48 kHz WAV decoding, quality, spoof, words and speaker.")
-    print(f"The target for 6 s is at most {_TARGET_RATIO} times the bare embedding.\n")
-    for engine in engines:
-        _report(engine, bare, materials)
-
-
-def _report(engine: Engine, bare: NeuralEmbedder | None, materials: list[Material]) -> None:
-    voiceprints = [checks.enrol(engine, material.enrolment) for material in materials]
-    for takes in ([m.login for m in materials], [m.long for m in materials]):
-        seconds, check_ms, bare_ms = [], [], []
-        for voiceprint, take in zip(voiceprints, takes, strict=True):
-            upload = encode_wav(take.samples, rate_hz=48_000)
-            check = partial(_whole_check, engine, voiceprint, upload, take.text)
-            if not check():  # A check that stops early would flatter the figure.
-                continue
-            seconds.append(len(take.samples) / RATE_HZ)
-            check_ms.append(_cpu_ms(check))
-            if bare:
-                banks = log_mel(power_spectra(take.samples), 80)
-                bare_ms.append(_cpu_ms(partial(bare.run_network, banks)))
-        line = f"{engine.card.engine:8} {len(seconds)} of {len(takes)} clips ran to the end"
-        if seconds:
-            line += f"  {mean(seconds):4.1f} s  whole check {mean(check_ms):5.0f} ms"
-        if bare_ms:
-            line += f"  bare {mean(bare_ms):4.0f} ms  ratio {mean(check_ms) / mean(bare_ms):.2f}"
-        print(line, flush=True)
+    print(f"Mean CPU time on one core, over a seeded sample of {len(speakers)} speakers.")
+    print("A check is quality, spoof, words and speaker. One that stops early is charged for the")
+    print("speaker too. Decoding is of the 48 kHz WAV that a browser sends.")
+    for name in ("neural", "builtin") if weights else ("builtin",):
+        engine = load_engine(name, speaker_model=weights)
+        enrolled = _enrol(engine, speakers)
+        lengths = [[(print_, take) for print_, each in enrolled for take in each.logins]]
+        lengths += [
+            [(print_, each.reading(seconds)) for print_, each in enrolled[:_LONG_READERS]]
+            for seconds in _LONG_SECONDS
+        ]
+        _time(engine, bare, *lengths[0][0])  # Only to warm up.
+        rows = [[_time(engine, bare, *trial) for trial in trials] for trials in lengths]
+        _print_table(name, rows)
+        if name == "neural" and weights:
+            _print_targets(rows, [print_ for print_, _ in enrolled], weights)
 
 
-def _whole_check(engine: Engine, voiceprint: Voiceprint, upload: bytes, text: str | None) -> bool:
-    samples = decode_wav(upload, max_seconds=60)
-    return checks.verify(engine, voiceprint, samples, text=text).score is not None
+def _enrol(engine: Engine, speakers: Sequence[Speaker]) -> list[tuple[Voiceprint, Speaker]]:
+    enrolled = []
+    for speaker in speakers:
+        try:
+            enrolled.append((checks.enrol(engine, speaker.enrolment), speaker))
+        except EnrolmentRefusedError as refusal:
+            print(f"One speaker failed to enrol, and is left out: {refusal.reason}.")
+    return enrolled
 
 
-def _cpu_ms(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(_REPEATS):
-        start = time.process_time()
-        work()
-        times.append(1_000 * (time.process_time() - start))
-    return median(times)
+def _time(engine: Engine, bare: NeuralEmbedder | None, print_: Voiceprint, take: Take) -> Timing:
+    upload = encode_wav(take.samples, rate_hz=material.UPLOAD_RATE_HZ)
+    samples, decode_ms = _timed(lambda: decode_wav(upload, max_seconds=60))
+    result, check_ms = _timed(lambda: checks.verify(engine, print_, samples, text=take.text))
+    if stopped_early := result.score is None:
+        check_ms += _timed(lambda: checks.verify(engine, print_, samples, text=None))[1]
+    banks = log_mel(power_spectra(samples), 80)
+    return Timing(
+        take=take,
+        check_ms=check_ms,
+        decode_ms=decode_ms,
+        bare_ms=_timed(lambda: bare.run_network(banks))[1] if bare else 0,
+        stopped_early=stopped_early,
+    )
+
+
+def _timed(work: Callable[[], T]) -> tuple[T, float]:
+    start = time.process_time()
+    return work(), 1_000 * (time.process_time() - start)
+
+
+def _print_table(name: str, rows: Sequence[Sequence[Timing]]) -> None:
+    print(f"\n{name:8}  clips  early  length  decoding     check  a second      bare  ratio")
+    for row in rows:
+        check_ms, bare_ms = mean(t.check_ms for t in row), mean(t.bare_ms for t in row)
+        print(
+            f"{len(row):15}{sum(t.stopped_early for t in row):7}"
+            f"{mean(seconds_of(t.take) for t in row):6.1f} s"
+            f"{mean(t.decode_ms for t in row):7.0f} ms{check_ms:7.0f} ms"
+            f"{_ms_a_second(row):7.1f} ms"
+            + (f"{bare_ms:7.0f} ms{check_ms / bare_ms:7.2f}" if bare_ms else ""),
+            flush=True,
+        )
+
+
+def _print_targets(
+    rows: Sequence[Sequence[Timing]], voiceprints: Sequence[Voiceprint], weights: Path
+) -> None:
+    logins, longest = rows[0], rows[-1]
+    check_ms = mean(each.check_ms for each in logins)
+    print()
+    ratio = check_ms / mean(each.bare_ms for each in logins)
+    print(against("A 6 s check over the bare embedding", ratio, at_most=2))
+    growth = _ms_a_second(longest) / _ms_a_second(logins)
+    print(f"A second of the longest readings costs {growth:.2f} times a second of a 6 s one.")
+    size = max(len(each.to_bytes()) for each in voiceprints) / 1_000
+    print(against("The largest voiceprint, in kB", size, at_most=64))
+    spread = logins[:: max(1, len(logins) // _PYTORCH_CLIPS)][:_PYTORCH_CLIPS]
+    try:
+        cost = pytorch_cost(weights, [each.take.samples for each in spread])
+    except NoBaselineError as error:
+        print(f"PyTorch was not measured. {error}")
+        return
+    print(
+        f"PyTorch, on {len(spread)} of the 6 s clips: CAM++ {cost.speaker_ms:.0f} ms, "
+        f"whisper-tiny {cost.words_ms:.0f} ms."
+    )
+    share = check_ms / (cost.speaker_ms + cost.words_ms)
+    print(against("A 6 s check over those two", share, at_most=0.2))
+
+
+def _ms_a_second(row: Sequence[Timing]) -> float:
+    return sum(each.check_ms for each in row) / sum(seconds_of(each.take) for each in row)
 
 
 if __name__ == "__main__":
