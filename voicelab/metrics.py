@@ -108,7 +108,7 @@ def balanced_threshold(genuine_scores: Scores, impostor_scores: Scores, ratio: f
         fmr, fnmr = rates_at(genuine, impostor, scores[place : place + 1])
         return float(fnmr[0] - ratio * fmr[0])
 
-    after = bisect_left(range(len(scores) - 1), 0, key=gap)
+    after = bisect_left(range(len(scores) - 1), 0.0, key=gap)
     best = min(after, max(after - 1, 0), key=lambda place: abs(gap(place)))
     below = scores[max(best - 1, 0)]
     midway = below / 2 + scores[best] / 2

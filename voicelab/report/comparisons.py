@@ -9,7 +9,8 @@ from voicelab.report.det import system_colour
 from voicelab.report.plot import MARKERS, Plot, shortened
 from voicelab.report.wording import percent
 
-_ANIMALS = {"goat": ("c0", 4), "lamb": ("c2", 1), "wolf": ("c1", 2)}
+# A goat's halo still shows under the mark of a lamb or a wolf.
+_ANIMALS = {"goat": ("c0 halo", 0), "lamb": ("c2", 1), "wolf": ("c1", 2)}
 _MOST_NAMED = 12
 
 

@@ -53,7 +53,7 @@ class Plot:
         """Write beside a point, on the side with more room, unless another name is in the way."""
         at_x, at_y = map(float, self._place(x, y))
         width = _CHARACTER_WIDTH * len(text)
-        start = at_x + 8 if at_x + 8 + width < WIDTH - _RIGHT else at_x - 8 - width
+        start = at_x + 10 if at_x + 10 + width < WIDTH - _RIGHT else at_x - 10 - width
         if not any(
             a < start + width and start < b and abs(c - at_y) < 10 for a, b, c in self._named
         ):
