@@ -7,6 +7,7 @@ from pathlib import Path
 import verifier
 import voicecore
 from verifier.scoring import pool
+from voicecore.cards import calibration_files
 
 
 def running_digest(engine: str) -> str:
@@ -17,8 +18,12 @@ def running_digest(engine: str) -> str:
 @lru_cache(maxsize=4)
 def _digest(engine: str, generation: int) -> str:
     hashes = dict(_package_hashes(generation))
-    if weights := pool.engine_choice(engine).speaker_model:
-        hashes["weights"] = _sha256(weights)
+    choice = pool.engine_choice(engine)
+    if choice.speaker_model:
+        hashes["weights"] = _sha256(choice.speaker_model)
+    if choice.words_model:
+        hashes |= {f"words/{path.name}": _sha256(path) for path in choice.words_model.iterdir()}
+    hashes |= {f"calibration/{path.name}": _sha256(path) for path in calibration_files(engine)}
     listing = (f"{hashes[name]} {name}\n" for name in sorted(hashes))
     return hashlib.sha256("".join([f"{engine}\n", *listing]).encode()).hexdigest()
 
@@ -35,4 +40,5 @@ def _package_hashes(generation: int) -> dict[str, str]:
 
 
 def _sha256(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

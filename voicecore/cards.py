@@ -66,6 +66,12 @@ def calibration_folder(chosen: Path | None = None) -> Path:
     return Path(chosen or os.environ.get(CALIBRATION_SETTING) or MODELS).expanduser().resolve()
 
 
+def calibration_files(name: str, chosen: Path | None = None) -> tuple[Path, Path]:
+    """Return an engine's card and its back ends."""
+    folder = calibration_folder(chosen)
+    return folder / f"{name}.json", folder / f"{name}-backends.npz"
+
+
 def model_card(name: str, *, calibration: Path | None = None) -> ModelCard:
     return _read_card(name, calibration_folder(calibration))
 

@@ -4,9 +4,11 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
+from voicecore.adaptation import adapted
 from voicecore.audio import RATE_HZ, Samples
 from voicecore.dsp.activity import Recording, analyse
 from voicecore.dsp.bandwidth import Band, band_of
@@ -33,15 +35,15 @@ class Take:
     text: str | None = None  # None skips the words check.
 
 
-def warm_up() -> None:
+def warm_up(words_model: Path | None = None) -> None:
     """Load now what the first check would otherwise wait for."""
     shipped_detector()
-    load_words()
+    load_words(words_model)
 
 
 def enrol(engine: Engine, takes: Sequence[Take]) -> Voiceprint:
     """Make a voiceprint. A refusal names every faulty take, and the first one's fault."""
-    heard = [_hear(take.samples, take.text) for take in takes]
+    heard = [_hear(engine, take.samples, take.text) for take in takes]
     faults = {number: fault for number, fault in enumerate(heard) if isinstance(fault, Reason)}
     if faults:
         raise EnrolmentRefusedError(faults[min(faults)], tuple(faults))
@@ -62,7 +64,9 @@ def verify(
 ) -> CheckResult:
     """Check quality, spoof risk, words and speaker in turn. The first to fail gives the reason."""
     require_comparable(engine, voiceprint)
-    return _failing_closed(samples, text, lambda recording: _match(engine, voiceprint, recording))
+    return _failing_closed(
+        engine, samples, text, lambda recording: _match(engine, voiceprint, recording)
+    )
 
 
 def verify_adapting(
@@ -74,8 +78,6 @@ def verify_adapting(
     successor = None
 
     def judge(recording: Recording) -> CheckResult:
-        from voicecore.adaptation import adapted
-
         nonlocal successor
         voice = listen(engine, recording, _band_for(login, band_of(recording)))
         (result,) = _decide(engine, [login], voice)
@@ -85,14 +87,14 @@ def verify_adapting(
             )
         return result
 
-    return _failing_closed(samples, text, judge), successor
+    return _failing_closed(engine, samples, text, judge), successor
 
 
 def compare(
     engine: Engine, voiceprints: Sequence[Voiceprint], samples: Samples
 ) -> list[CheckResult]:
     """As `verify` with no text, for each voiceprint. The lab's trials embed a clip only once."""
-    heard = _hear(samples, None)
+    heard = _hear(engine, samples, None)
     if isinstance(heard, Reason):
         return [_refusal(heard)] * len(voiceprints)
     own_band = band_of(heard)
@@ -112,17 +114,17 @@ def verify_statement(
 
     def judge(recording: Recording) -> CheckResult:
         # Words first, or any old recording would reveal whether its voice matches.
-        words = check_statement(samples, statement)
+        words = check_statement(samples, statement, words_model=engine.words_model)
         return replace(
             _match(engine, voiceprint, recording) if words.passed else _refusal(Reason.MISREAD),
             missed_phrases=words.missed_phrases,
             unchecked_phrases=words.unchecked_phrases,
         )
 
-    return _failing_closed(samples, None, judge)
+    return _failing_closed(engine, samples, None, judge)
 
 
-def inspect(samples: Samples, *, text: str | None) -> Inspection:
+def inspect(samples: Samples, *, text: str | None, words_model: Path | None = None) -> Inspection:
     if not _is_sound(samples):
         return Inspection(
             seconds=len(samples) / RATE_HZ,
@@ -135,7 +137,7 @@ def inspect(samples: Samples, *, text: str | None) -> Inspection:
         seconds=recording.seconds,
         fault=screen(recording),
         spoof=spoof_risk(recording),
-        words=None if text is None else check_words(samples, text).passed,
+        words=None if text is None else check_words(samples, text, words_model=words_model).passed,
     )
 
 
@@ -151,10 +153,10 @@ def require_comparable(engine: Engine, voiceprint: Voiceprint) -> None:
 
 
 def _failing_closed(
-    samples: Samples, text: str | None, judge: Callable[[Recording], CheckResult]
+    engine: Engine, samples: Samples, text: str | None, judge: Callable[[Recording], CheckResult]
 ) -> CheckResult:
     try:
-        heard = _hear(samples, text)
+        heard = _hear(engine, samples, text)
         return _refusal(heard) if isinstance(heard, Reason) else judge(heard)
     except VoiceError:
         raise
@@ -163,14 +165,14 @@ def _failing_closed(
         return _refusal(Reason.UNEXPECTED)
 
 
-def _hear(samples: Samples, text: str | None) -> Recording | Reason:
+def _hear(engine: Engine, samples: Samples, text: str | None) -> Recording | Reason:
     """Return the analysed recording, or why its speaker should not be judged."""
     if not _is_sound(samples):
         return Reason.UNEXPECTED
     recording = analyse(samples)
     if fault := screen(recording):
         return fault
-    if text is not None and not check_words(samples, text).passed:
+    if text is not None and not check_words(samples, text, words_model=engine.words_model).passed:
         return Reason.WRONG_WORDS
     return recording
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from sayso.cli.evaluate import evaluate
 from sayso.home import models_folder
 from voicecore.cards import ENGINE_NAMES, MODELS, ModelCard
 
@@ -20,7 +21,10 @@ _out = click.option(
 
 @click.group()
 def lab() -> None:
-    """Train and calibrate the speech engines on folders with a clips.tsv."""
+    """Evaluate verifiers, and train and calibrate the speech engines."""
+
+
+lab.add_command(evaluate)
 
 
 @lab.command()

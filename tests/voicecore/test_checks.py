@@ -115,7 +115,7 @@ def test_a_voice_enrolled_by_telephone_is_judged_in_that_band(engine):
 def test_a_failing_model_is_never_an_accept(engine, embed):
     size = len(engine.backends[Band.WIDE].centre)
     failing = SimpleNamespace(embed=lambda recording, band: embed(size))
-    broken = SimpleNamespace(card=engine.card, backends=engine.backends, embedder=failing)
+    broken = replace(engine, embedder=failing)
     assert verdict(broken, say("john", LOGINS[0])) == ("cannot_tell", "unexpected")
 
 

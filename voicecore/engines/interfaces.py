@@ -1,6 +1,7 @@
 """What the checks and the lab need from a speaker engine."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Protocol
 
 from voicecore.cards import ModelCard
@@ -30,3 +31,7 @@ class Engine(Protocol):
 
     @property
     def backends(self) -> Mapping[Band, Backend]: ...
+
+    @property
+    def words_model(self) -> Path | None:
+        """The second opinion on words, where there is one."""

@@ -1,7 +1,7 @@
 """Builds an engine from its files, once per process."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -22,14 +22,20 @@ class _TestedEngine:
     card: ModelCard
     embedder: Embedder
     backends: Mapping[Band, Backend]
+    words_model: Path | None = None
 
 
 def load_engine(
-    name: str, *, speaker_model: Path | None = None, calibration: Path | None = None
+    name: str,
+    *,
+    speaker_model: Path | None = None,
+    calibration: Path | None = None,
+    words_model: Path | None = None,
 ) -> Engine:
     """Return an engine that passed its self-test. Only `neural` reads `speaker_model`."""
     weights = speaker_model if name == "neural" else None
-    return _load_engine(name, weights, calibration_folder(calibration))
+    engine = _load_engine(name, weights, calibration_folder(calibration))
+    return replace(engine, words_model=words_model) if words_model else engine
 
 
 def load_embedder(name: str, *, speaker_model: Path | None = None) -> Embedder:
@@ -45,7 +51,7 @@ def load_embedder(name: str, *, speaker_model: Path | None = None) -> Embedder:
 
 
 @cache
-def _load_engine(name: str, speaker_model: Path | None, calibration: Path) -> Engine:
+def _load_engine(name: str, speaker_model: Path | None, calibration: Path) -> _TestedEngine:
     card = model_card(name, calibration=calibration)
     embedder = load_embedder(name, speaker_model=speaker_model)
     if embedder.model_id != card.model_id:
