@@ -40,12 +40,13 @@ class Timing:
 def main() -> None:
     weights, speakers = material.speaker_model(), material.speakers(_SPEAKERS)
     bare = NeuralEmbedder(weights) if weights else None
-    checks.warm_up()
+    checks.warm_up(words_model := material.words_model())
     print(f"Mean CPU time on one core, over a seeded sample of {len(speakers)} speakers.")
     print("A check is quality, spoof, words and speaker. One that stops early is charged for the")
     print("speaker too. Decoding is of the 48 kHz WAV that a browser sends.")
+    print(f"The words check has {'its' if words_model else 'no'} second opinion.")
     for name in ("neural", "builtin") if weights else ("builtin",):
-        engine = load_engine(name, speaker_model=weights)
+        engine = load_engine(name, speaker_model=weights, words_model=words_model)
         enrolled = _enrol(engine, speakers)
         lengths = [[(print_, take) for print_, each in enrolled for take in each.logins]]
         lengths += [

@@ -20,6 +20,7 @@ def throwaway_instance() -> Iterator[None]:
         del os.environ[name]
     with tempfile.TemporaryDirectory(prefix="sayso-bench-") as home:
         os.environ["SAYSO_HOME"] = home
+        os.environ["SAYSO_WORDS_MODEL"] = "off"  # Or set-up would download it, for nothing.
         ensure_instance(public_address())
         start_django()
         from sayso.setup import set_up

@@ -13,7 +13,7 @@ from django.utils import timezone
 from bca.authority.issuance import roots_pem
 from bca.protocol.application import open_application
 from bca.services.manifests import issue_manifest
-from benchmarks.places import REPOSITORY
+from benchmarks.places import DOWNLOADS, REPOSITORY
 
 _SAYSO = (sys.executable, str(REPOSITORY / "manage.py"))
 
@@ -21,10 +21,12 @@ _SAYSO = (sys.executable, str(REPOSITORY / "manage.py"))
 class LoneVerifier:
     """It is certified by this process's authority, which never visits it."""
 
-    def __init__(self, folder: Path, weights: Path | None) -> None:
+    def __init__(self, folder: Path, weights: Path | None, words_model: Path | None) -> None:
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.port: int = listener.getsockname()[1]
         self._settings = {"SAYSO_HOME": str(folder / "home"), "PORT": str(self.port)}
+        self._settings["SAYSO_MODELS"] = str(DOWNLOADS)
+        self._settings["SAYSO_WORDS_MODEL"] = "" if words_model else "off"
         if weights:
             self._settings["SAYSO_SPEAKER_MODEL"] = str(weights.resolve())
         (roots := folder / "root.pem").write_text(roots_pem())

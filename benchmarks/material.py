@@ -14,6 +14,7 @@ from voicecore.checks import Take
 from voicecore.errors import ModelUnavailableError
 from voicecore.prompts import GrammarPrompts
 from voicecore.speaker_model import fetch_speaker_model
+from voicecore.words_model import words_model_if_possible
 from voicelab.corpus import Clip, Role, open_corpus
 from voicelab.corpus.clips import by_speaker
 
@@ -66,6 +67,10 @@ def speaker_model() -> Path | None:
     except ModelUnavailableError as error:
         print(f"There is no CAM++ file, so only the builtin engine is measured. {error}")
         return None
+
+
+def words_model() -> Path | None:
+    return words_model_if_possible(DOWNLOADS, say=print)
 
 
 def _takes(clips: list[Clip]) -> list[Take]:

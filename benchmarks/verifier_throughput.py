@@ -39,11 +39,12 @@ def main() -> None:
     if not hasattr(os, "sched_getaffinity") or len(cores := sorted(os.sched_getaffinity(0))) < 2:
         sys.exit("This benchmark needs Linux and two cores.")
     weights, speakers = material.speaker_model(), material.speakers(_SPEAKERS)
+    words_model = material.words_model()
     with throwaway_instance(), tempfile.TemporaryDirectory(prefix="sayso-bench-") as folder:
         from benchmarks.lone_verifier import LoneVerifier
         from benchmarks.verifier_load import Load
 
-        verifier = LoneVerifier(Path(folder), weights)
+        verifier = LoneVerifier(Path(folder), weights, words_model)
         load = Load(verifier)
         print(f"A verifier alone, on the {verifier.engine} engine. A check is an upload of 6 s at")
         print("48 kHz and a verdict request. The load generator shares the verifier's cores.\n")
@@ -53,11 +54,21 @@ def main() -> None:
             two = _run(load, speakers, pid, n_cores=2)
         with verifier.serving(cores[:1]) as pid:
             one = _run(load, speakers, pid, n_cores=1)
+            usual = _peaks_mb(pid)
             _send_the_heaviest(load, speakers[0])
-            peaks = sorted(peak_mib(each) * 2**20 / 1e6 for each in descendants(pid))
+            heaviest = _peaks_mb(pid)
     print(f"\n{against('Two cores over one', two.per_second / one.per_second, at_least=1.8)}")
-    print(f"Peak memory of its processes, in MB: {', '.join(f'{each:.0f}' for each in peaks)}.")
-    print(against("The largest, after the longest enrolment and check", peaks[-1], at_most=400))
+    for after, peaks in (("those checks", usual), ("the longest check and enrolment", heaviest)):
+        listed = ", ".join(f"{name} {peak:.0f} MB" for name, peak in peaks.items())
+        print(f"Peak resident memory after {after}: {listed}.")
+    print(against("The largest process, in MB", max(heaviest.values()), at_most=400))
+
+
+def _peaks_mb(pid: int) -> dict[str, float]:
+    """Of a verifier with one worker. Python's own small tracker of semaphores is left out."""
+    own = [p for p in descendants(pid) if b"resource_tracker" not in (p / "cmdline").read_bytes()]
+    names = ("supervisor", "web", "worker")
+    return {name: peak_mib(each) * 2**20 / 1e6 for name, each in zip(names, own, strict=True)}
 
 
 def _enrol(load: "Load", enrolments: Sequence[Sequence[Take]]) -> None:

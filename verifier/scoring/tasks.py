@@ -26,7 +26,9 @@ class EngineChoice:
     def load(self) -> "Engine":
         from voicecore.engines import load_engine
 
-        return load_engine(self.name, speaker_model=self.speaker_model)
+        return load_engine(
+            self.name, speaker_model=self.speaker_model, words_model=self.words_model
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,14 +58,17 @@ def _exit_with_parent() -> None:
 
 
 def self_test(engine: EngineChoice) -> None:
+    from voicecore.words import load_words
+
     engine.load()
+    load_words(engine.words_model)
 
 
 def warm_up(engine: EngineChoice) -> None:
     from voicecore import checks
 
     engine.load()
-    checks.warm_up()
+    checks.warm_up(engine.words_model)
 
 
 def enrol(engine: EngineChoice, wavs: Sequence[bytes], prompts: Sequence[str]) -> Scored:
