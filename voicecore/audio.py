@@ -67,10 +67,17 @@ def encode_wav(samples: Samples, *, rate_hz: int = RATE_HZ) -> bytes:
 def resample(samples: Samples, *, from_hz: int, to_hz: int) -> Samples:
     if from_hz == to_hz or not len(samples):
         return samples
+    # A second at a time: the resampler's buffers grow with its input, and outlive it until
+    # Python next collects garbage. In one piece, 30 s left 32 MB behind.
+    seconds = (samples[start : start + from_hz] for start in range(0, len(samples), from_hz))
+    return _to_mono((_frame(second, from_hz) for second in seconds), to_hz)
+
+
+def _frame(samples: Samples, rate_hz: int) -> av.AudioFrame:
     plane = np.ascontiguousarray(samples[None], dtype=np.float32)
     frame = av.AudioFrame.from_ndarray(plane, format="fltp", layout="mono")
-    frame.sample_rate = from_hz
-    return _to_mono([frame], to_hz)
+    frame.sample_rate = rate_hz
+    return frame
 
 
 @contextmanager
