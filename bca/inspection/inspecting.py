@@ -67,6 +67,8 @@ def _require_within_declared(measurement: Measurement, declared: ErrorRates) -> 
     )
     if measurement.refutes(declared):
         raise FaultError(seen)
+    if found.high > declared.false_match:
+        return f"{seen} That is neither refuted nor confirmed."
     return seen
 
 

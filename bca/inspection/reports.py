@@ -27,7 +27,7 @@ _TITLES = {
     "threshold": "Decides by a steady threshold",
     "erasure": "Erasure erases",
     "no_biometric_data": "Answers hold no biometric data",
-    "error_rates": "Lets no more impostors through than it declared",
+    "error_rates": "False matches are not clearly above its declared rate",
 }
 
 
@@ -72,7 +72,7 @@ class Report(Part):
     checks: tuple[Check, ...]  # Those that rest on a failed one are left out.
     baseline: Baseline | None = None
     # Absent unless there is one, so that reports from before it keep their hashes.
-    measurement: Measurement | None = Field(None, exclude_if=lambda value: value is None)
+    measurement: Measurement | None = Field(default=None, exclude_if=lambda value: value is None)
 
     @property
     def passed(self) -> bool:

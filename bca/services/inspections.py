@@ -57,6 +57,12 @@ def inspect_certified(
     return _order(service, None, plan, by=by, now=now)
 
 
+@transaction.atomic
+def note_evaluation(service: ServiceDescription, *, by: Staff, now: datetime) -> None:
+    """The lab's runs certify nothing, but they do send voices under the authority's name."""
+    by.log("evaluation.ordered", service=service.id, now=now)
+
+
 def _order(
     service: ServiceDescription,
     application_id: str | None,

@@ -193,12 +193,13 @@ def service_under_test(target: str, corpus: "Corpus") -> Iterator[tuple["Service
     from bca.inspection.measurements import WARNING, WHAT_COUNTS
     from bca.inspection.measuring.corpora import sendable
     from bca.inspection.measuring.system import reaching
+    from bca.services.inspections import note_evaluation
     from bca.staff import OPERATOR
 
     service = _described(target, now=now)
     corpus = sendable(corpus)
     click.echo(f"Evaluating the verifier at {service.location}\n{WARNING}", err=True)
-    OPERATOR.log("service.evaluated", service=service.id, now=now)
+    note_evaluation(service, by=OPERATOR, now=now)
     note = (
         f"{service.name} was reached through the protocol. {WHAT_COUNTS} If it was trained or "
         "calibrated on these speakers, it looks better than it is."

@@ -50,6 +50,7 @@ def service(request: HttpRequest, _staff: Staff, pk: str) -> HttpResponse:
         "inspections": made[:_SHOWN],
         "running": made.filter(outcome=Inspection.Outcome.RUNNING).first(),
         "comparison": measured.comparison_of(measured.newest_measured(description)),
+        "is_refuted": measured.is_refuted(description),
         "offer": measured.offer(),
         "versions": history.versions(listing.service),
         "events": history.events(listing.service),

@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 from django.utils import timezone
 
-from bca.inspection import Plan, Report, inspecting, observing, probes
+from bca.inspection import Check, Plan, Report, inspecting, observing, probes
 from bca.inspection.measuring import rates
-from bca.services import applications, inspections, manifests, monitoring, suspensions
+from bca.services import applications, inspections, manifests, monitoring, probing, suspensions
 from bca.services.directory import default_service_id
 from bca.services.freshness import InspectionNeededError
 from bca.services.models import Inspection
@@ -33,6 +33,14 @@ DECLARED = "as declared by the provider"
 def _few_probes(monkeypatch):
     monkeypatch.setattr(inspecting, "_STEPS", 0)  # They only sharpen the baseline.
     monkeypatch.setattr(observing, "_STEPS", 0)
+
+
+@pytest.fixture
+def _passes_its_checks(service, monkeypatch):
+    """For tests of what comes after them."""
+    sound = Check(name="schemas", passed=True, detail="As it should.")
+    report = Report(service=service.id, digest=service.digest, inspected_at=0, checks=(sound,))
+    monkeypatch.setattr(probing, "inspect", lambda *_, **__: report)
 
 
 @pytest.fixture
@@ -98,6 +106,7 @@ def test_measured_rates_are_shown_and_last_as_long_as_the_digest(officer, wait, 
     assert manifests.read_manifest(stale).measured_rates is None
 
 
+@pytest.mark.usefixtures("_passes_its_checks")
 def test_false_matches_above_the_declared_rate_fail_and_cannot_be_inspected_away(tmp_path):
     inspection = carry_out(order(write_corpus(tmp_path / "twins", twins())))
     worst = inspections.checks_of(inspection)[0]
@@ -114,12 +123,24 @@ def test_false_matches_above_the_declared_rate_fail_and_cannot_be_inspected_away
         approve(application)
 
 
+@pytest.mark.usefixtures("_passes_its_checks")
 def test_the_command_line_measures_a_renewal_which_approval_publishes(corpus):
     run = CliRunner().invoke(main, ["services", "renew", "embedded", "--corpus", str(corpus)])
     assert run.exit_code == 0, run.output
     assert all(words in run.output for words in ("sent to the verifier", "0 of 4 trials"))
     assert listing().manifest.measured_rates is None
     assert MEASURED in CliRunner().invoke(main, ["services", "approve", renewal().id]).output
+
+
+def test_the_lab_reports_on_a_verifier_and_certifies_nothing(corpus, tmp_path):
+    before, page = listing().issued, tmp_path / "report.html"
+    options = ["--service", "embedded", "--impostors", "3", "--report", str(page)]
+    run = CliRunner().invoke(
+        main, ["lab", "evaluate", str(corpus), *options], catch_exceptions=False
+    )
+    assert (run.exit_code, "sent to the verifier" in run.output) == (0, True), run.output
+    assert all(words in page.read_text() for words in ("as the prompt", "sample of 3"))
+    assert (listing().issued, StoredVoiceprint.objects.exists()) == (before, False)
 
 
 def test_a_verifier_that_fails_its_checks_hears_no_corpus(corpus, monkeypatch):
@@ -129,12 +150,14 @@ def test_a_verifier_that_fails_its_checks_hears_no_corpus(corpus, monkeypatch):
     assert inspections.report_of(inspection).measurement is None
 
 
+@pytest.mark.usefixtures("_passes_its_checks")
 def test_a_corpus_that_has_gone_says_nothing_against_the_service(tmp_path):
     inspection = carry_out(order(tmp_path / "gone"))
     assert (inspection.outcome, listing().status) == ("unfinished", "certified")
     assert "gone" in inspection.problem
 
 
+@pytest.mark.usefixtures("_passes_its_checks")
 def test_an_officer_can_stop_a_measurement_and_its_voices_are_erased(officer, corpus, monkeypatch):
     inspection, spent = order(corpus), []
 
