@@ -27,7 +27,8 @@ def load_plugin(reference: str) -> Callable[..., Any]:
     found: object = getattr(module, name, None)
     if not callable(found):
         raise BadPluginError(f"{source} has no function or class called {name}.")
-    _files.update([Path(module.__file__)] if module.__file__ else [])
+    if file := getattr(module, "__file__", None):
+        _files.add(Path(file))
     return found
 
 

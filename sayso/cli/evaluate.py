@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from voicelab.corpus import Corpus
     from voicelab.systems import System
 
-_SERVICE_IMPOSTORS = 3_000  # With no false match among them, the rate is under 0.1%.
+_SERVICE_IMPOSTORS = 3_000  # Each trial is a whole check there, and may be billed.
 _NOT_IN_FIGURES = {"scores", "report", "det", "as_json"}
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.voicelab.hummers import NOTES_HZ, hum, make_corpus, pitch_hz, record
-from voicelab.conditions import codecs, degrade, notes_on, open_conditions, read_weights
+from voicelab.conditions import codecs, degrade, describe, notes_on, open_conditions, read_weights
 from voicelab.corpus import Clip, Role
 from voicelab.errors import BadConditionError, BadPluginError
 
@@ -82,7 +82,9 @@ def test_real_sounds_are_found_beside_the_corpus_and_otherwise_simulated(corpus)
     # Mostly silence, as many recordings of a bark or a tick are.
     record(corpus.parent / "noise/whistle.wav", np.pad(hum(3_000), (0, 160_000)))
     record(corpus / "rooms/echo.wav", np.bincount([0, 800], [0.5, 0.25]).astype(np.float32))
-    assert all("real" in note for note in notes_on(open_conditions(["standard"], corpus=corpus)))
+    opened = open_conditions(["standard"], corpus=corpus)
+    assert notes_on(opened) == []
+    assert describe(opened)["noise"].endswith("10 dB SNR. Real noises: 1, from the folder noise.")
     assert share(heard("noise", corpus=corpus) - TONE, 2_950, 3_050) > 0.95
     wet = heard("room", np.float32(np.arange(2_000) == 100) / 2, corpus=corpus)
     assert np.flatnonzero(np.abs(wet) > 0.01).tolist() == [100, 900]
@@ -99,10 +101,11 @@ def test_a_bad_or_empty_folder_of_noises_is_refused_when_opened(tmp_path):
 
 @pytest.mark.parametrize("name", [family.name for family in codecs.FAMILIES])
 def test_a_codec_changes_the_sound_but_keeps_all_of_it(name):
-    coded = heard(name)
-    assert len(coded) == len(TONE)
-    assert not np.allclose(coded, TONE, atol=1e-3)
-    assert decibels(coded[-500:], coded[4_000:12_000]) == pytest.approx(0, abs=3)
+    vowel = sum(hum(200 * harmonic, seconds=1) for harmonic in range(2, 9)) / 20
+    coded = heard(name, vowel)
+    assert len(coded) == len(vowel)
+    assert not np.allclose(coded, vowel, atol=1e-4)
+    assert decibels(coded[-500:], vowel) == pytest.approx(0, abs=3)
 
 
 def test_fast_speech_is_shorter_and_a_short_clip_keeps_the_speech():

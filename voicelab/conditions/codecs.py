@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal, cast
 
 import av
 import numpy as np
@@ -39,7 +40,7 @@ class Coded:
 
     def open(self) -> tuple[av.AudioCodecContext, av.AudioCodecContext]:
         encoder = self._context(self.encoder, "w")
-        encoder.format = (encoder.codec.audio_formats or ["s16"])[0]
+        encoder.format = (encoder.codec.audio_formats or [av.AudioFormat("s16")])[0]
         encoder.bit_rate = round(self.kilobits * 1_000)
         encoder.options = dict(self.options)
         encoder.open()
@@ -48,8 +49,8 @@ class Coded:
         decoder.options = dict(self.decoder_options)
         return encoder, decoder
 
-    def _context(self, name: str, mode: str) -> av.AudioCodecContext:
-        context = av.CodecContext.create(name, mode)
+    def _context(self, name: str, mode: Literal["r", "w"]) -> av.AudioCodecContext:
+        context = cast(av.AudioCodecContext, av.CodecContext.create(name, mode))
         context.sample_rate, context.layout, context.thread_count = self.rate_hz, "mono", 1
         return context
 

@@ -17,7 +17,9 @@ class Materials:
     corpus: Path | None
     noises: Path | None
     rooms: Path | None
-    notes: list[str] = field(default_factory=list)  # Where the sounds came from, for the report.
+    # For the report: where the sounds came from, and what a reader should be warned of.
+    sources: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def real_noises(self) -> tuple[Path, ...]:
         return self._sounds(self.noises, NOISES_FOLDER, kind="noises")
@@ -33,12 +35,12 @@ class Materials:
             if files := tuple(audio_files(folder)):
                 for file in files:
                     sound(file)  # A bad file is refused now, and not minutes into the run.
-                self.notes.append(
-                    f"The {kind} are real: {len(files)} from the folder {folder.resolve().name}."
-                )
+                name = folder.resolve().name
+                self.sources.append(f"Real {kind}: {len(files)}, from the folder {name}")
                 return files
         if chosen:
             raise BadConditionError(f"There are no recordings in {chosen}.")
+        self.sources.append(f"Simulated {kind}")
         self.notes.append(
             f"The {kind} are simulated, because there is no folder called {usual_name} in or "
             f"beside the corpus. Give real ones with --{kind}."

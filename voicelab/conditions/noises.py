@@ -61,7 +61,7 @@ def _steady(
 
 
 FAMILIES = (
-    Family(name="noise", summary="A recorded noise", setting=SNR, make=_real),
+    Family(name="noise", summary="An everyday noise", setting=SNR, make=_real),
     _steady("white", "White noise", _white),
     _steady("band", "Noise from 622 to 1352 Hz", partial(_filtered, "bandpass", (622, 1_352))),
     _steady("rumble", "Noise below 2 kHz", partial(_filtered, "lowpass", 2_000)),

@@ -61,14 +61,13 @@ def open_conditions(
     wanted = [member for name in typed for member in GROUPS.get(name.lower(), [name])]
     if not wanted:
         raise BadConditionError("Name at least one condition.")
-    materials = Materials(corpus=corpus, noises=noises, rooms=rooms)
     opened: dict[str, Chain] = {}
     for name in wanted:
         steps = [step.strip() if ":" in step else step.strip().lower() for step in name.split("+")]
-        own = replace(materials, notes=[])
+        own = Materials(corpus=corpus, noises=noises, rooms=rooms)
         made, summaries = zip(*(_open(step, own) for step in steps), strict=True)
         label = "+".join(step.rpartition(":")[2] for step in steps)
-        description = f"{'; then: '.join(summaries)}."
+        description = ". ".join([". Then: ".join(summaries), *own.sources]) + "."
         if label in opened and opened[label].description != description:
             raise BadConditionError(f"Two conditions are called {label}: rename your own.")
         opened[label] = Chain(steps=made, description=description, notes=tuple(own.notes))
@@ -76,7 +75,7 @@ def open_conditions(
 
 
 def notes_on(conditions: Mapping[str, Condition]) -> list[str]:
-    """Say where the noises and rooms came from."""
+    """Return what a reader should be warned of, such as that the rooms are simulated."""
     chains = [chain for chain in conditions.values() if isinstance(chain, Chain)]
     return list(dict.fromkeys(note for chain in chains for note in chain.notes))
 

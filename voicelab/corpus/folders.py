@@ -22,7 +22,8 @@ _AUDIO_NAME = re.compile(
 def read_folders(folder: Path) -> Corpus:
     """A folder that is named after a role, at any depth, gives its clips that role."""
     clips: list[Clip] = []
-    undecided, strays = [], 0
+    undecided: list[Clip] = []
+    strays = 0
     for path in audio_files(folder):
         listed = path.relative_to(folder)
         above = listed.parts[:-1]

@@ -29,9 +29,9 @@ def find_groups(
         # A value of everyone's own is a name or an address, which reports must not spread.
         if varies or n_groups > MAX_GROUPS or n_groups == len(speakers) > 2:
             ignored.append(column)
-            continue
-        for speaker, (value,) in of_speakers.items():
-            groups[speaker][column] = value
+        elif n_groups > 1 or len(of_speakers) < len(speakers):
+            for speaker, (value,) in of_speakers.items():
+                groups[speaker][column] = value
     note = (
         f"These columns were ignored: {some_of(ignored)}. To make groups, a column needs one "
         f"value for each speaker, shared with others, and at most {MAX_GROUPS} in all."

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,7 @@ def _try_clip(
     for place, (name, condition) in enumerate(conditions.items()):
         utterance = Utterance(degrade(name, condition, clip, samples), clip.text)
         for own, rows, found in zip(enrolled, wanted, answers, strict=True):
-            if models := [own.models[row] for row in np.flatnonzero(rows)]:
+            if models := list(compress(own.models, rows)):
                 given = own.system.compare(models, utterance)
                 found[place, rows] = [_fields(a) for a, _ in zip(given, models, strict=True)]
     return answers

@@ -13,11 +13,12 @@ def pairs_to_try(
 
     Returns: shape (len(claimed), len(owners)).
     """
-    genuine = np.equal.outer(np.array(claimed, object), np.array(owners, object)).astype(np.bool_)
+    genuine: NDArray[np.bool_] = np.equal.outer(np.array(claimed, object), np.array(owners, object))
     if impostor_trials is None or impostor_trials >= np.count_nonzero(~genuine):
         return np.ones_like(genuine)
     rng = np.random.default_rng(seed)
     # Each clip takes its rivals in an order of its own, and clips take turns in a random order.
     rounds = (rng.random(genuine.shape, np.float32) + 2 * genuine).argsort(axis=0).argsort(axis=0)
     turns = rounds * len(owners) + rng.permutation(len(owners))
-    return genuine | (turns < np.partition(turns[~genuine], impostor_trials)[impostor_trials])
+    too_late = int(np.partition(turns[~genuine], impostor_trials)[impostor_trials])
+    return genuine | np.less(turns, too_late)

@@ -80,7 +80,7 @@ def _run(network: NeuralEmbedder, utterance: Utterance) -> list[Floats]:
     if len(banks) < _LEAST_FRAMES:
         return []
     pieces = np.array_split(banks, -(-len(banks) // _MOST_FRAMES))
-    return [network.run_network(piece, as_exported=False) for piece in pieces]
+    return [network.run_network(piece) for piece in pieces]
 
 
 def _unit(vector: Floats) -> Floats:
