@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 import onnx
-import torch
-from torch.nn import functional
-from transformers import WhisperForConditionalGeneration, WhisperProcessor
+import torch  # type: ignore[import-not-found]
+import transformers  # type: ignore[import-not-found]
+from torch.nn import functional  # type: ignore[import-not-found]
 
 Layer = Callable[[Any], Any]
 
@@ -103,8 +103,8 @@ def main(model: str, clips_file: str) -> None:
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
     network, clips = CamPlusPlus(model), np.load(clips_file)
-    processor = WhisperProcessor.from_pretrained(_WHISPER)
-    whisper = WhisperForConditionalGeneration.from_pretrained(_WHISPER)
+    processor = transformers.WhisperProcessor.from_pretrained(_WHISPER)
+    whisper = transformers.WhisperForConditionalGeneration.from_pretrained(_WHISPER)
     for place, number in enumerate([0, *range(len(clips) // 2)]):
         banks, samples = torch.tensor(clips[f"banks{number}"]), clips[f"samples{number}"]
         embedding, speaker_ms = _timed(partial(network.embed, banks))
