@@ -61,7 +61,7 @@ def _in_order(
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(_submit(pool, work, item))
             if len(pending) > n_workers * _AHEAD_PER_WORKER:
                 yield pending.popleft().result()
         while pending:
@@ -70,10 +70,18 @@ def _in_order(
         pool.shutdown(cancel_futures=True)
 
 
+def _submit(pool: Executor, work: Callable[[Item], Result], item: Item) -> Future[Result]:
+    """A worker that this starts inherits the mask, and so leaves Ctrl-C to its parent."""
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return pool.submit(work, item)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
 def _start_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which ends us.
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -21,4 +21,4 @@ def pairs_to_try(
     rounds = (rng.random(genuine.shape, np.float32) + 2 * genuine).argsort(axis=0).argsort(axis=0)
     turns = rounds * len(owners) + rng.permutation(len(owners))
     too_late = int(np.partition(turns[~genuine], impostor_trials)[impostor_trials])
-    return genuine | np.less(turns, too_late)
+    return np.asarray(genuine | (turns < too_late), np.bool_)
