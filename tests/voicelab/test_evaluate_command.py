@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from sayso.cli import main
-from tests.voicelab.hummers import make_corpus
+from tests.voicelab.hummers import hum, make_corpus, record
 from voicecore import checks
 from voicecore.dsp.spectra import log_mel, power_spectra
 from voicecore.engines import load_engine
@@ -62,6 +62,15 @@ def test_the_outputs_are_the_same_bytes_on_one_core_as_on_two(folder, tmp_path, 
         "score": None,
         "match": "1",
     }
+
+
+def test_a_speaker_who_fails_to_enrol_keeps_their_rows_as_non_matches(folder, tmp_path):
+    for take in ("bob/0.wav", "bob/1.wav"):
+        record(folder / take, 0 * hum(1))
+    assert "bob (silent)" in evaluate(folder, *EAR, "--scores", tmp_path / "out").stdout
+    rows = read_scores(tmp_path / "out")
+    lost = [(float(row["score"]), row["match"]) for row in rows if row["speaker"] == "bob"]
+    assert lost == [(min(float(row["score"]) for row in rows), "0")] * 24
 
 
 def test_the_plug_ins_in_the_manual_work(folder, tmp_path):

@@ -1,6 +1,7 @@
 """The file of scores: a row for each trial of the system under test."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +35,19 @@ def write_scores(evaluation: Evaluation, path: Path) -> None:
                         strict=True,
                     )
                 )
+            file.writelines(
+                f"{condition}\t{_cell(speaker)}\t{paths[column]}\t{floor}\t0\n"
+                for speaker, column in _lost_trials(trials)
+            )
+
+
+def _lost_trials(trials: Trials) -> Iterator[tuple[str, int]]:
+    """Those of speakers with no voiceprint. Without them, refusing hard voices would pay."""
+    every_pair = trials.tried.all()
+    for speaker in trials.failed_to_enrol:
+        for column, owner in enumerate(trials.owners):
+            if every_pair or owner == speaker:
+                yield speaker, column
 
 
 def _lowest_score(trials: Trials) -> float:
