@@ -9,7 +9,7 @@ from voicelab.errors import BadCorpusError
 from voicelab.evaluation.stages import Progress, Stage
 from voicelab.wording import some_of
 
-MAX_TRIALS = 50_000_000  # They are held in memory, at 11 bytes each.
+MAX_TRIALS = 20_000_000  # Each takes 11 bytes, and about 60 more while its figures are made.
 
 
 def require_trials(corpus: Corpus, *, repeats: int) -> None:
