@@ -17,6 +17,7 @@ from idp.voice.consumer import ensure_certified
 from sayso import embedded
 from sayso.address import ConfigurationError
 from sayso.demo.provider import register_demo_provider
+from sayso.words_setup import set_up_words_model
 from verifier.identity import current_engine
 from verifier.scoring.pool import engine_choice
 from voicecore.errors import ModelUnavailableError
@@ -43,6 +44,7 @@ def provision(*, engine: str | None, lift_revocation: bool, say: Say) -> None:
 
     previous = current_engine()
     engine = engine or previous or _first_engine(say)
+    words = set_up_words_model(engine, say=say)
     embedded.mount(engine, lift_revocation=lift_revocation, now=now)
     if previous and engine != previous:
         say(
@@ -56,6 +58,7 @@ def provision(*, engine: str | None, lift_revocation: bool, say: Say) -> None:
         )
     else:
         say(f"Voice engine: {engine}.")
+    say(words)
     if dispute_key_file().exists() and not settings.IS_LOCAL:
         say(
             f"Move {dispute_key_file()} off this machine, and keep it safe. It opens every "

@@ -21,6 +21,7 @@ class FileVerifier:
     voiceprint: Voiceprint
     speaker_model: Path | None
     text: str | None
+    words_model: Path | None = None
 
     def __call__(self, path: str) -> Report:
         report = {"path": path, "seconds": None, "outcome": Outcome.CANNOT_TELL, "score": None}
@@ -28,7 +29,9 @@ class FileVerifier:
             samples = decode_file(Path(path))
         except (BadAudioError, AudioTooLongError) as error:
             return report | _explain(error)
-        engine = load_engine(self.voiceprint.engine, speaker_model=self.speaker_model)
+        engine = load_engine(
+            self.voiceprint.engine, speaker_model=self.speaker_model, words_model=self.words_model
+        )
         result = checks.verify(engine, self.voiceprint, samples, text=self.text)
         return report | {
             "seconds": round(len(samples) / RATE_HZ, 3),
@@ -38,13 +41,13 @@ class FileVerifier:
         }
 
 
-def inspect_file(path: str, *, text: str | None) -> Report:
+def inspect_file(path: str, *, text: str | None, words_model: Path | None = None) -> Report:
     try:
         samples = decode_file(Path(path))
     except (BadAudioError, AudioTooLongError) as error:
         unknown = {"seconds": None, "usable": False, "spoof": None, "words": None}
         return {"path": path, **unknown, **_explain(error)}
-    found = checks.inspect(samples, text=text)
+    found = checks.inspect(samples, text=text, words_model=words_model)
     return {
         "path": path,
         "seconds": round(found.seconds, 3),

@@ -54,7 +54,7 @@ def fetch_words_model(folder: Path) -> Path | None:
 
 
 def words_model_if_possible(folder: Path, *, say: Callable[[str], None]) -> Path | None:
-    """As `fetch_words_model`, but a failed download is only reported. A bad setting still raises."""
+    """As `fetch_words_model`, but a failed download is only reported. A bad setting raises."""
     if not (is_switched_off() or installed_words_model(folder) or chosen_weights()):
         say(f"Downloading the words model ({WAV2VEC2.size / 1e6:.0f} MB, once)...")
     try:

@@ -1,6 +1,9 @@
 """Setting up or upgrading a verifier alone. Every step is safe to repeat."""
 
+import sys
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 
 from cryptography.hazmat.primitives.hashes import SHA256
 from django.conf import settings
@@ -11,9 +14,12 @@ from bca.protocol.application import check_description
 from bca.protocol.errors import CategoryNotCertifiedError
 from bca.protocol.signing import public_jwk
 from sayso.address import ConfigurationError
+from sayso.words_setup import set_up_words_model
 from verifier import certification, identity
 from verifier.models import Identity
 from verifier.scoring import pool
+
+_to_stderr = partial(print, file=sys.stderr)
 
 
 def set_up(
@@ -23,6 +29,7 @@ def set_up(
     name: str | None = None,
     provider: str | None = None,
     relocate: bool,
+    say: Callable[[str], None] = _to_stderr,
 ) -> Identity:
     """Change what is given, and keep the rest. `relocate` takes this process's address."""
     before = existing_identity()
@@ -31,6 +38,7 @@ def set_up(
             "A new verifier needs: sayso verifier setup --trust ROOT.pem --name NAME --provider WHO"
         )
     engine = engine or (before.engine if before else "neural")
+    say(set_up_words_model(engine, say=say))
     pool.self_test(pool.engine_choice(engine))
     with transaction.atomic():
         verifier = identity.configure(engine=engine, trusted_root=roots)

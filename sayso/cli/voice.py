@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sayso.cli.engines import choose_engine, engine_option, weights_of
 from sayso.cli.refusals import BAD_INPUT, Refusal
 from sayso.home import models_folder
-from voicecore.cards import ENGINE_NAMES
-from voicecore.errors import EnrolmentRefusedError, ModelUnavailableError, VoiceError
+from voicecore.errors import EnrolmentRefusedError, VoiceError
 from voicecore.results import Outcome, Reason
 
 if TYPE_CHECKING:
@@ -35,11 +35,7 @@ def voice() -> None:
 @voice.command()
 @_audio
 @click.option("-o", "--out", metavar="PRINT", type=click.Path(dir_okay=False), required=True)
-@click.option(
-    "--engine",
-    type=click.Choice(ENGINE_NAMES),
-    help="By default neural, or builtin if neural's model cannot be downloaded.",
-)
+@engine_option
 def enrol(audio: tuple[str, ...], out: str, engine: str | None) -> None:
     """Make a voiceprint from at least 12 seconds of one person's speech."""
     from voicecore import checks
@@ -48,7 +44,7 @@ def enrol(audio: tuple[str, ...], out: str, engine: str | None) -> None:
     if Path(out).resolve() in {Path(path).resolve() for path in audio}:
         raise Refusal(f"{out} is one of the recordings: choose another name for the voiceprint.")
     takes = _read_takes(audio)
-    name, weights = (engine, _weights(engine)) if engine else _default_engine()
+    name, weights = choose_engine(engine)
     try:
         voiceprint = checks.enrol(load_engine(name, speaker_model=weights), takes)
     except EnrolmentRefusedError as error:
@@ -77,7 +73,7 @@ def verify(voiceprint: Path, audio: tuple[str, ...], text: str | None, as_json: 
     worst = 0
     with voiceprint.open("rb") as file:
         enrolled = Voiceprint.from_bytes(file.read(MAX_BYTES + 1))
-    verifier = FileVerifier(enrolled, _weights(enrolled.engine), text)
+    verifier = FileVerifier(enrolled, weights_of(enrolled.engine), text, _words_model(text))
     for report in map_on_cores(verifier, audio, least_per_process=_FILES_PER_PROCESS):
         click.echo(json.dumps(report) if as_json else _line(report, _verdict(report)))
         worst = max(worst, _EXIT_CODES[report["outcome"]])
@@ -97,29 +93,19 @@ def inspect(audio: tuple[str, ...], text: str | None, as_json: bool) -> None:
     from voicecore.reports import inspect_file
 
     any_bad = False
-    work = partial(inspect_file, text=text)
+    work = partial(inspect_file, text=text, words_model=_words_model(text))
     for report in map_on_cores(work, audio, least_per_process=_FILES_PER_PROCESS):
         click.echo(json.dumps(report) if as_json else _line(report, _findings(report)))
         any_bad = any_bad or bool(report["error"])
     sys.exit(BAD_INPUT if any_bad else 0)
 
 
-def _weights(engine: str) -> Path | None:
-    from voicecore.speaker_model import fetch_speaker_model
+def _words_model(text: str | None) -> Path | None:
+    from voicecore.words_model import words_model_if_possible
 
-    return fetch_speaker_model(models_folder()) if engine == "neural" else None
-
-
-def _default_engine() -> tuple[str, Path | None]:
-    from voicecore.speaker_model import chosen_speaker_model
-
-    if chosen := chosen_speaker_model():  # A mistyped setting is an error, not a failed download.
-        return "neural", chosen
-    try:
-        return "neural", _weights("neural")
-    except ModelUnavailableError as error:
-        click.echo(f"{error}\nUsing the builtin engine, which is less accurate.", err=True)
-        return "builtin", None
+    if text is None:
+        return None
+    return words_model_if_possible(models_folder(), say=partial(click.echo, err=True))
 
 
 def _read_takes(paths: tuple[str, ...]) -> list["Take"]:

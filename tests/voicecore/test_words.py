@@ -48,10 +48,16 @@ def test_another_word_of_the_same_slot_is_named_as_missed(voice):
 
 
 @both_voices
-def test_two_slips_are_forgiven_and_three_are_not(voice):
-    two = PROMPT.replace("creative", "friendly").replace("instrument", "umbrella")
-    assert check_words(say(voice, PROMPT), two).passed
-    assert not check_words(say(voice, PROMPT), two.replace("Istanbul", "Canada")).passed
+@pytest.mark.parametrize(("said", "asked"), [("instrument", "umbrella"), ("September", "December")])
+def test_one_key_word_that_is_clearly_another_fails_the_reading(voice, said, asked):
+    result = check_words(say(voice, PROMPT), PROMPT.replace(said, asked))
+    assert (result.passed, result.missed) == (False, (asked,))
+
+
+@both_voices
+def test_another_form_of_a_word_is_no_swap(voice):
+    text = PROMPT.replace("examined", "examines").replace("instrument", "instruments")
+    assert check_words(say(voice, PROMPT), text).passed
 
 
 @both_voices

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from sayso.cli.words import statements
 from voicecore.statements import plain_statement
 from voicelab.corpus import Clip, Role, read_corpus
 from voicelab.errors import BadCorpusError
-from voicelab.statement_trials.__main__ import main
 from voicelab.statement_trials.cases import RIGHT, Case
 from voicelab.statement_trials.contracts import Contract, wrong_cases
 from voicelab.statement_trials.running import Trial, corpus_trials, summarise
@@ -56,8 +56,8 @@ def test_the_summary_tells_caught_from_named():
 
 
 def test_the_command_says_what_it_lacks(tmp_path):
-    assert "either CORPUS or --piper" in CliRunner().invoke(main, []).output
-    assert "clips.tsv cannot be read" in CliRunner().invoke(main, [str(tmp_path)]).output
+    assert "either CORPUS or --piper" in CliRunner().invoke(statements, []).output
+    assert isinstance(CliRunner().invoke(statements, [str(tmp_path)]).exception, BadCorpusError)
 
 
 @pytest.mark.corpus

@@ -1,12 +1,15 @@
 """How well each frame fits the HMM states of some phones, against its fit to all phones."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from voicecore.dsp.spectra import Floats
+from voicecore.words.features import Features
 from voicecore.words.lexicon import Phones
 from voicecore.words.model_files import Indices, ModelFiles, read_model
+from voicecore.words.network import PhoneNetwork, shipped_network
 
 SILENCE = "SIL"
 NOISE = "+NSN+"
@@ -17,12 +20,30 @@ _VARIANCE_FLOOR = 1e-4
 _SHIFT, _LOWEST, _HIGHEST = 40, -55, 80
 _BLOCK_FRAMES = 512  # Keeps the densities in the processor's cache, however long the audio.
 _PLAIN_SHARE = 0.25  # Accents break the triphones' assumptions, so mix in the plain phone.
+_NETWORK_SHARE = 0.6  # It copes better with accents, and the triphones tell like words apart.
+
+
+@dataclass(frozen=True, slots=True)
+class Frames:
+    """A recording, or a stretch of one, as the model scores it."""
+
+    streams: Floats  # As in Features.
+    network_fits: Floats | None  # Shape (n_classes, n_frames).
+
+    def __len__(self) -> int:
+        return int(self.streams.shape[1])
+
+    def __getitem__(self, span: slice) -> "Frames":
+        fits = self.network_fits
+        return Frames(self.streams[:, span], None if fits is None else fits[:, span])
 
 
 class AcousticModel:
     """Immutable, so one instance serves every check and thread."""
 
-    def __init__(self, files: ModelFiles) -> None:
+    def __init__(self, files: ModelFiles, network: PhoneNetwork | None) -> None:
+        """Without a network the Gaussians score alone, which is how one is first trained."""
+        self._network = network
         n_phones = len(files.phones)
         self._numbers = {phone: number for number, phone in enumerate(files.phones)}
         self._senones = files.senones
@@ -36,6 +57,18 @@ class AcousticModel:
         self._plain_of = np.zeros_like(self._codebook)
         self._plain_of[files.senones] = files.senones[phone_of_hmm]
         self.plain = files.senones[:n_phones].ravel()
+        self.plain_places = np.zeros_like(self._codebook)  # Of each senone's plain state.
+        self.plain_places[files.senones] = 3 * phone_of_hmm[:, None] + np.arange(3)
+        # The network has one class for each plain state of speech, and one for all the rest.
+        self.classes = np.zeros_like(self._codebook)
+        speech = [n for phone, n in self._numbers.items() if phone.isalpha() and phone != SILENCE]
+        self.classes[files.senones[speech].ravel()] = 1 + np.arange(3 * len(speech))
+        self.classes = self.classes[self._plain_of]
+
+    def frames(self, features: Features) -> Frames:
+        return Frames(
+            features.streams, self._network.fits(features.bands) if self._network else None
+        )
 
     def states(self, phones: Phones, before: str = SILENCE, after: str = SILENCE) -> Indices:
         """Return the senones of a word in order, three for each phone."""
@@ -46,35 +79,42 @@ class AcousticModel:
 
     def plain_states(self, phones: Phones) -> Indices:
         """Return the word's states whatever their context, as places in `plain`."""
-        firsts = 3 * np.array([self._numbers[phone] for phone in phones])
-        return np.ravel(firsts[:, None] + np.arange(3))
+        return np.array([3 * self._numbers[phone] + step for phone in phones for step in (0, 1, 2)])
 
-    def fit(self, features: Floats, senones: Indices) -> Floats:
+    def fit(self, frames: Frames, senones: Indices) -> Floats:
         """Return each senone's log likelihood over the mean likelihood of all phones' states.
 
-        features: shape (3, n_frames, 13).
         Returns: shape (len(senones), n_frames), in nats. Above 0 is better than chance.
         """
         needed = np.union1d(senones, self.plain)
         logs = np.hstack(
             [
-                self._log_likelihoods(features[:, start : start + _BLOCK_FRAMES], needed)
-                for start in range(0, features.shape[1], _BLOCK_FRAMES)
+                self._log_likelihoods(frames.streams[:, start : start + _BLOCK_FRAMES], needed)
+                for start in range(0, len(frames), _BLOCK_FRAMES)
             ]
         )
         rivals = logs[np.searchsorted(needed, self.plain)]
         best = rivals.max(axis=0)
         logs -= best + np.log(np.exp(np.maximum(rivals - best, _LOWEST)).mean(axis=0))
         logs += _PLAIN_SHARE * (logs[np.searchsorted(needed, self._plain_of[needed])] - logs)
+        if frames.network_fits is not None:
+            logs += _NETWORK_SHARE * (frames.network_fits[self.classes[needed]] - logs)
         return logs[np.searchsorted(needed, senones)]
+
+    def context_gains(self, frames: Frames, senones: Indices) -> Floats:
+        """Return each senone's fit less that of its plain state, at a fraction of `fit`'s cost."""
+        both = np.concatenate([senones, self._plain_of[senones]])
+        own, plain = np.split(self._log_likelihoods(frames.streams, both), 2)
+        share = 1 if frames.network_fits is None else 1 - _NETWORK_SHARE
+        return np.asarray(share * (1 - _PLAIN_SHARE) * (own - plain))
 
     def _log_likelihoods(self, features: Floats, senones: Indices) -> Floats:
         terms = np.ascontiguousarray(_terms(features).transpose(0, 2, 1))
         logs = np.empty((len(senones), features.shape[1]), np.float32)
         codebooks = self._codebook[senones]
-        for codebook, gaussians in enumerate(self._gaussians):
+        for codebook in np.unique(codebooks):
             rows = np.flatnonzero(codebooks == codebook)
-            densities = gaussians @ terms
+            densities = self._gaussians[codebook] @ terms
             np.exp(np.clip(densities, _LOWEST, _HIGHEST, out=densities), out=densities)
             logs[rows] = np.log(self._weights[:, senones[rows]] @ densities).sum(axis=0)
         return logs
@@ -82,7 +122,7 @@ class AcousticModel:
 
 @cache
 def acoustic_model() -> AcousticModel:
-    return AcousticModel(read_model())
+    return AcousticModel(read_model(), shipped_network())
 
 
 def _terms(features: Floats) -> Floats:

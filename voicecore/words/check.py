@@ -8,10 +8,14 @@ import numpy as np
 from voicecore.audio import Samples
 from voicecore.errors import BadTextError
 from voicecore.words import rule
-from voicecore.words.acoustics import acoustic_model
-from voicecore.words.alignment import Alignment, align
-from voicecore.words.features import FRAME_SECONDS, FRAME_SIZE, Features, extract
-from voicecore.words.lexicon import Word, dictionary, read_words
+from voicecore.words.acoustics import Frames, acoustic_model
+from voicecore.words.alignment import Alignment, align, word_spans
+from voicecore.words.features import FRAME_SIZE, extract
+from voicecore.words.keywords import is_swapped
+from voicecore.words.lexicon import Word, read_words
+from voicecore.words.opinion import SecondOpinion, open_recogniser
+from voicecore.words.rivals import best_rivals
+from voicecore.words.vocabulary import vocabulary
 
 # Each is about 300 words of prose. They bound the time and memory of the search.
 _MAX_CHARACTERS = 2_000
@@ -30,7 +34,7 @@ class WordsResult:
     """Words are in lower case and in the text's order."""
 
     passed: bool
-    missed: tuple[str, ...]  # Content words that were not heard. A pass may have a few.
+    missed: tuple[str, ...]  # Content words that were not heard. A pass may have unclear ones.
     unchecked: tuple[str, ...]  # Words outside the dictionary, for which any sound will do.
     timings: tuple[WordTiming, ...] = ()  # Of every word; none if the audio cannot hold them.
 
@@ -38,35 +42,63 @@ class WordsResult:
 def load_words(words_model: Path | None = None) -> None:
     """Load now what the first check would otherwise wait for."""
     acoustic_model()
-    dictionary()
+    vocabulary()
     if words_model:
-        from voicecore.words.recogniser.letters import load_recogniser
-
-        load_recogniser(words_model)
+        open_recogniser(words_model)
 
 
 def check_words(samples: Samples, text: str, *, words_model: Path | None = None) -> WordsResult:
     """Say whether the recording is a reading of `text`, which may be any English.
 
+    words_model: the second opinion's folder, from `voicecore.words_model`.
     Raises BadTextError if the text is too long, or has no word that can be checked.
     """
     words = _checkable_words(text)
-    content = rule.content_words(words)
+    content = tuple(words[place].text for place in rule.content_words(words))
     unchecked = tuple(word.text for word in words if not word.pronunciations)
+    unheard = WordsResult(passed=False, missed=content, unchecked=unchecked)
     model = acoustic_model()
-    features = extract(samples) if is_sound(samples) else None
-    alignment = align(model, features.streams, words) if features else None
-    if features is None or alignment is None:
-        missed = tuple(words[place].text for place in content)
-        return WordsResult(passed=False, missed=missed, unchecked=unchecked)
-    missed = tuple(word.text for word in rule.missed_words(model, alignment, words))
+    if not is_sound(samples):
+        return unheard
+    features = extract(samples)
+    frames = model.frames(features)
+    if (alignment := align(model, frames, words)) is None:
+        return unheard
+    spans = word_spans(alignment, features)
+    texts = [word.text for word in words]
+    opinion = SecondOpinion(words_model, samples, texts, spans) if words_model else None
+    passed, missed = _judge(frames, alignment, words, opinion)
     return WordsResult(
-        passed=len(missed) <= rule.misses_allowed(len(content))
-        and rule.sentence_margin(alignment, words) > 0,
-        missed=missed,
+        passed=passed,
+        missed=tuple(texts[place] for place in sorted(missed)),
         unchecked=unchecked,
-        timings=_timings(words, alignment, features),
+        timings=tuple(
+            WordTiming(word=word, start_seconds=span.start, end_seconds=span.end)
+            for word, span in zip(texts, spans, strict=True)
+        ),
     )
+
+
+def _judge(
+    frames: Frames, alignment: Alignment, words: list[Word], opinion: SecondOpinion | None
+) -> tuple[bool, set[int]]:
+    """Return whether the reading passes, and the places of the words that were missed."""
+    content = rule.content_words(words)
+    fits = {place: rule.mean_fit(alignment, [place]) for place in content}
+    rivals = {n: best_rivals(acoustic_model(), frames, alignment, words, n) for n in content}
+    unclear = rule.unclear_words(alignment, fits, rivals)
+    if len(unclear) > rule.misses_allowed(len(content)):
+        return False, unclear
+    if not rule.is_the_sentence(alignment, words, opinion):
+        return False, unclear
+    usual_fit = rule.mean_fit(alignment, [n for n, word in enumerate(words) if word.pronunciations])
+    swapped = {
+        n
+        for n in content
+        if words[n].n_phones >= rule.KEY_PHONES
+        and is_swapped(words[n], n, rivals[n], fit=fits[n], usual_fit=usual_fit, opinion=opinion)
+    }
+    return not swapped, unclear | swapped
 
 
 def _checkable_words(text: str) -> list[Word]:
@@ -81,15 +113,3 @@ def _checkable_words(text: str) -> list[Word]:
 
 def is_sound(samples: Samples) -> bool:
     return len(samples) >= FRAME_SIZE and bool(0 < np.abs(samples).max() < np.inf)
-
-
-def _timings(words: list[Word], alignment: Alignment, features: Features) -> tuple[WordTiming, ...]:
-    spans = (features.seconds[alignment.word == place] for place in range(len(words)))
-    return tuple(
-        WordTiming(
-            word=word.text,
-            start_seconds=float(span[0]),
-            end_seconds=float(span[-1]) + FRAME_SECONDS,
-        )
-        for word, span in zip(words, spans, strict=True)
-    )

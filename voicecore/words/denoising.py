@@ -5,7 +5,6 @@ The method is the asymmetric filtering and temporal masking of power-normalised 
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.signal import lfilter
 
 Energies = NDArray[np.float64]  # Shape (n_frames, n_bands), positive.
 
@@ -17,14 +16,22 @@ _NEIGHBOUR_BANDS = 4
 
 
 def suppress_noise(energies: Energies) -> Energies:
-    start = _POWER_MEMORY * energies[:1]
-    power = lfilter([1 - _POWER_MEMORY], [1, -_POWER_MEMORY], energies, axis=0, zi=start)[0]
+    power = _smooth(energies)
     signal = np.maximum(power - _lower_envelope(power), 1)
     signal = np.maximum(_mask_echoes(signal), _lower_envelope(signal))
     gains = np.clip(signal / power, 1 / _MAX_GAIN, _MAX_GAIN)
     bands = np.arange(energies.shape[1])
     neighbours = np.abs(bands[:, None] - bands) <= _NEIGHBOUR_BANDS
     return np.asarray(energies * (gains @ (neighbours / neighbours.sum(axis=0))))
+
+
+def _smooth(energies: Energies) -> Energies:
+    """A one-pole filter, by doubling its reach. Importing scipy.signal would cost 50 MB."""
+    power = (1 - _POWER_MEMORY) * energies
+    power[0] = energies[0]
+    for lag in (1, 2, 4, 8, 16, 32, 64):  # By then the past counts for 1e-20.
+        power[lag:] += _POWER_MEMORY**lag * power[:-lag]
+    return power
 
 
 def _lower_envelope(power: Energies) -> Energies:

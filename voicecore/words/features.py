@@ -34,6 +34,7 @@ _KNOCK_FRAMES = 30  # So many frames may be louder than the speech, as when a ph
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Features:
     streams: Floats  # Shape (3, n_frames, 13): cepstra, their slopes and their curvatures.
+    bands: Floats  # Shape (n_frames, 25): log mel energies, less their mean over time.
     seconds: NDArray[np.floating]  # Where each frame starts in the recording.
 
 
@@ -52,7 +53,8 @@ def extract(samples: Samples) -> Features:
     # A noise gate leaves slopes of exactly zero. The model has Gaussians of no width there, in
     # "ZH" above all, so that such silence would count as speech.
     streams[1:] += _SLOPE_OFFSET
-    return Features(streams=streams, seconds=kept * FRAME_SECONDS)
+    bands = np.asarray(logs - logs.mean(axis=0), np.float32)
+    return Features(streams=streams, bands=bands, seconds=kept * FRAME_SECONDS)
 
 
 def _mel_energies(samples: Samples) -> Energies:

@@ -1,34 +1,39 @@
 """From an alignment to a decision. Any text can be aligned, so the question is how well."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from voicecore.words.acoustics import AcousticModel
 from voicecore.words.alignment import Alignment
-from voicecore.words.decoys import lead_over_decoys
 from voicecore.words.lexicon import Word
 from voicecore.words.model_files import Indices
+from voicecore.words.opinion import SecondOpinion
+from voicecore.words.rivals import SLOT_MATE, Rival
 
 Mask = NDArray[np.bool_]
 
-_CONTENT_PHONES = 5
+KEY_PHONES = 5
 _LEAST_CONTENT_WORDS = 3
 
 # Fits are in nats for each frame. A phone's is capped, so that no few phones can decide.
 _PHONE_FIT_LIMIT = 3.0
-_LEAST_WORD_FIT, _WORD_FIT_RANGE = -0.75, 2.0
-_LEAST_LEAD = -0.5  # A decoy must win clearly, as it is tried on cruder models.
+_LEAST_WORD_FIT, _WORD_FIT_RANGE = -1.0, 2.0
+_MOST_LOSS = 0.5
 
 # Wrong texts score around the chance level, with a spread that narrows as phones are added.
 # It stops narrowing where differences between recordings take over.
-_CHANCE_SCORE, _SPREAD, _MOST_PHONES = -1.15, 6.2, 64
-_UNEVENNESS_WEIGHT = 0.7
+_CHANCE_FIT, _MOST_PHONES = -1.2, 64
+_UNEVENNESS_WEIGHT = 0.15
+_ENOUGH_ALONE = 7.3
+
+# A score between these two is unsettled, and is weighed with the second opinion if there is one.
+_LEAST_SCORE, _SURE_SCORE = 3.5, 8.5
+_LETTER_WEIGHT, _ENOUGH_TOGETHER = 7.5, -19.5
 
 # Speech that the text does not account for, as a share of the speech that it does.
-_MOST_UNEXPLAINED, _UNEXPLAINED_WEIGHT = 0.4, 0.5
+_MOST_UNEXPLAINED, _UNEXPLAINED_WEIGHT = 0.4, 0.8
 _MISFIT = -2.0
 _LEAST_PHONE_FRAMES = 3
 _UNKNOWN_WORD_FRAMES = 80
@@ -38,7 +43,7 @@ def content_words(words: Sequence[Word]) -> list[int]:
     """Return the places of the long words or, in a text with few, of its longest."""
     known = [place for place, word in enumerate(words) if word.pronunciations]
     known.sort(key=lambda place: -words[place].n_phones)
-    n_long = sum(word.n_phones >= _CONTENT_PHONES for word in words)
+    n_long = sum(word.n_phones >= KEY_PHONES for word in words)
     return sorted(known[: max(n_long, _LEAST_CONTENT_WORDS)])
 
 
@@ -46,22 +51,35 @@ def misses_allowed(n_content_words: int) -> int:
     return n_content_words // 3
 
 
-def missed_words(model: AcousticModel, alignment: Alignment, words: Sequence[Word]) -> list[Word]:
-    """Return the content words that fit badly, or that a decoy beats."""
-    content = [(words[place], alignment.word == place) for place in content_words(words)]
-    fits = [float(by_phone(alignment, frames)[0].mean()) for _, frames in content]
+def unclear_words(
+    alignment: Alignment, fits: Mapping[int, float], rivals: Mapping[int, Sequence[Rival]]
+) -> set[int]:
+    """Return the content words that fit badly, or that a word of the same slot clearly beats."""
     # More is asked of a reader whose other words are clear.
-    least_fit = max(_LEAST_WORD_FIT, float(np.percentile(fits, 75)) - _WORD_FIT_RANGE)
-    return [
-        word
-        for (word, frames), fit in zip(content, fits, strict=True)
+    clearest = float(np.percentile(list(fits.values()), 75))
+    least_fit = max(_LEAST_WORD_FIT, clearest - _WORD_FIT_RANGE)
+    return {
+        place
+        for place, fit in fits.items()
         if fit < least_fit
-        or lead_over_decoys(model, word, alignment.plain_fits[frames]) < _LEAST_LEAD
-    ]
+        or any(
+            rival.rank == SLOT_MATE and rival.nats > _MOST_LOSS * np.sum(alignment.word == place)
+            for rival in rivals[place]
+        )
+    }
 
 
-def sentence_margin(alignment: Alignment, words: Sequence[Word]) -> float:
-    """Return how far the whole text's score is above the least for a text of its length."""
+def is_the_sentence(
+    alignment: Alignment, words: Sequence[Word], opinion: SecondOpinion | None
+) -> bool:
+    score = sentence_score(alignment, words)
+    if opinion is None or not _LEAST_SCORE < score <= _SURE_SCORE:
+        return score > _ENOUGH_ALONE
+    return score - _LETTER_WEIGHT * opinion.cost_per_letter() > _ENOUGH_TOGETHER
+
+
+def sentence_score(alignment: Alignment, words: Sequence[Word]) -> float:
+    """Return how far the text fits above chance. Wrong texts score about 0, give or take 2."""
     known = np.isin(alignment.word, [n for n, word in enumerate(words) if word.pronunciations])
     fits, durations = by_phone(alignment, known)
     unexplained = _unexplained_share(alignment, known)
@@ -69,8 +87,13 @@ def sentence_margin(alignment: Alignment, words: Sequence[Word]) -> float:
         return -math.inf
     # A wrong text is made to fit by squeezing some phones and stretching others.
     unevenness = np.log(durations).std()
-    score = fits.mean() - _UNEXPLAINED_WEIGHT * unexplained - _UNEVENNESS_WEIGHT * unevenness
-    return float(score - _CHANCE_SCORE - _SPREAD / math.sqrt(min(len(fits), _MOST_PHONES)))
+    fit = fits.mean() - _UNEXPLAINED_WEIGHT * unexplained - _UNEVENNESS_WEIGHT * unevenness
+    return float(fit - _CHANCE_FIT) * math.sqrt(min(len(fits), _MOST_PHONES))
+
+
+def mean_fit(alignment: Alignment, places: Sequence[int]) -> float:
+    """Return the mean fit of the phones of some words."""
+    return float(by_phone(alignment, np.isin(alignment.word, places))[0].mean())
 
 
 def by_phone(alignment: Alignment, frames: Mask) -> tuple[NDArray[np.float64], Indices]:

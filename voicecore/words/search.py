@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from voicecore.dsp.spectra import Floats
-from voicecore.words.acoustics import NOISE, SILENCE, AcousticModel
+from voicecore.words.acoustics import NOISE, SILENCE, AcousticModel, Frames
 from voicecore.words.model_files import Indices
 
 # Three states have no senone: a pause; any speech, for words outside the dictionary; and a
@@ -40,12 +40,12 @@ class Graph:
         return sources[0]
 
 
-def state_fits(model: AcousticModel, features: Floats, senones: Indices) -> tuple[Floats, Floats]:
+def state_fits(model: AcousticModel, frames: Frames, senones: Indices) -> tuple[Floats, Floats]:
     """Return the fits of the graph's senones and of the plain ones, a column for each frame."""
     real = senones >= 0
-    scored = model.fit(features, np.concatenate([model.plain, senones[real]]))
+    scored = model.fit(frames, np.concatenate([model.plain, senones[real]]))
     plain, wanted = np.split(scored, [len(model.plain)])
-    fits = np.zeros((len(senones), features.shape[1]), np.float32)  # Any speech fits by chance.
+    fits = np.zeros((len(senones), len(frames)), np.float32)  # Any speech fits by chance.
     fits[real] = np.maximum(wanted, _WORST_FIT)
     quiet = plain[model.plain_states((SILENCE, NOISE))]
     fits[senones == PAUSE] = np.maximum(quiet.max(axis=0), _WORST_PAUSE_FIT)

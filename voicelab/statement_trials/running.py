@@ -26,14 +26,20 @@ class Trial:
     cpu_seconds: float
 
 
-def corpus_trials(readings: Sequence[transcripts.Reading], *, wrong: bool) -> Iterator[Trial]:
+def corpus_trials(
+    readings: Sequence[transcripts.Reading], *, wrong: bool, words_model: Path | None = None
+) -> Iterator[Trial]:
     strays = sorted({clip.text for reading in readings for phrase in reading for clip in phrase})
     for number, reading in enumerate(readings):
         right, *others = transcripts.cases(reading, strays, random.Random(number))  # noqa: S311
-        yield from _try(transcripts.recording(reading), [right, *(others if wrong else ())])
+        yield from _try(
+            transcripts.recording(reading), [right, *(others if wrong else ())], words_model
+        )
 
 
-def synthetic_trials(n_contracts: int, *, voice: str, folder: Path, wrong: bool) -> Iterator[Trial]:
+def synthetic_trials(
+    n_contracts: int, *, voice: str, folder: Path, wrong: bool, words_model: Path | None
+) -> Iterator[Trial]:
     """Every second contract has its figures said in any right way, not only the plain one."""
     for number in range(n_contracts):
         rng = random.Random(f"{voice} {number}")  # noqa: S311
@@ -41,10 +47,12 @@ def synthetic_trials(n_contracts: int, *, voice: str, folder: Path, wrong: bool)
         statement = right.statement
         text = contracts.another_reading(statement, rng) if number % 2 else statement.spoken
         samples = synthesise(text, voice=voice, folder=folder)
-        yield from _try(samples, [right, *(others if wrong else ())])
+        yield from _try(samples, [right, *(others if wrong else ())], words_model)
         if wrong:
             samples = synthesise(contracts.refusal(statement, rng), voice=voice, folder=folder)
-            yield from _try(samples, [Case("refusal for “accept”", statement, _ASSENT)])
+            yield from _try(
+                samples, [Case("refusal for “accept”", statement, _ASSENT)], words_model
+            )
 
 
 def summarise(trials: Sequence[Trial]) -> Iterator[str]:
@@ -73,12 +81,12 @@ def _draw_cases(rng: random.Random) -> list[Case]:
             continue
 
 
-def _try(samples: Samples, cases: Iterable[Case]) -> Iterator[Trial]:
-    load_words()
+def _try(samples: Samples, cases: Iterable[Case], words_model: Path | None) -> Iterator[Trial]:
+    load_words(words_model)
     for case in cases:
         with threadpool_limits(1):  # As in the verifier. It puts all the CPU time on this thread.
             started = time.thread_time()
-            result = check_statement(samples, case.statement)
+            result = check_statement(samples, case.statement, words_model=words_model)
             cpu_seconds = time.thread_time() - started
         yield Trial(
             case=case,

@@ -16,6 +16,8 @@ from voicecore.words.statement.misreadings import AUXILIARIES, COUNTS, MULTIPLES
 from voicelab.corpus import Clip
 from voicelab.errors import BadCorpusError
 from voicelab.statement_trials.cases import RIGHT, Case
+from voicelab.words_trials.recordings import every_second_speaker
+from voicelab.words_trials.swaps import SWAPS, near_swap
 
 _WORDS_IN_A_READING = 40
 _DIGITS_IN_A_READING = 10
@@ -28,12 +30,10 @@ Reading = list[list[Clip]]  # The clips of each phrase.
 
 def readings(clips: Sequence[Clip], *, held_out: bool) -> list[Reading]:
     """Join each speaker's clips into readings. Every second speaker was held out from tuning."""
-    clips = [clip for clip in clips if clip.text]
     found: list[Reading] = []
-    for speaker in sorted({clip.speaker for clip in clips})[held_out::2]:
-        own = [clip for clip in clips if clip.speaker == speaker]
+    for own in every_second_speaker(clips, held_out=held_out):
         if all(clip.text in COUNTS for clip in own):  # Single digits make one long number.
-            random.Random(speaker).shuffle(own)  # noqa: S311
+            random.Random(own[0].speaker).shuffle(own)  # noqa: S311
             size = _DIGITS_IN_A_READING
             found += [[own[start : start + size]] for start in range(0, len(own), size)]
             continue
@@ -76,6 +76,9 @@ def cases(reading: Reading, strays: Sequence[str], rng: random.Random) -> Iterat
         yield Case("four words added", _statement([*before, shorter, *after]), number)
     if stray != texts[number] and len(texts) > 1:
         yield Case("another phrase", _statement([*before, stray, *after]), number)
+    for distance, kind in SWAPS.items():
+        if swapped := near_swap(" ".join(texts[number]), distance, rng):
+            yield Case(kind, _statement([*before, swapped.split(), *after]), number)
 
 
 def _changes(words: list[str], place: int, rng: random.Random) -> Iterator[tuple[str, list[str]]]:

@@ -1,5 +1,6 @@
 """Running the verifier's checks again on an opened recording. Loads the speech libraries."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,13 +8,14 @@ from bca.protocol.manifest import ErrorRates
 from voicecore.audio import Samples, decode_wav
 from voicecore.checks import verify_statement
 from voicecore.engines import Engine, load_engine
-from voicecore.errors import VoiceError
+from voicecore.errors import ModelUnavailableError, VoiceError
 from voicecore.results import Outcome, Reason
 from voicecore.speaker_model import chosen_speaker_model, fetch_speaker_model
 from voicecore.statements import MAX_READING_SECONDS, Statement
 from voicecore.voiceprints import Voiceprint
-from voicecore.words import check_statement
-from voicesig.verification.report import Hearing, Remark, indeterminate, invalid, quoted
+from voicecore.words import StatementResult, check_statement
+from voicecore.words_model import fetch_words_model
+from voicesig.verification.report import Hearing, Remark, indeterminate, invalid, notice, quoted
 
 _Findings = tuple[Hearing, list[Remark]]
 
@@ -31,11 +33,15 @@ def score_again(
         samples = decode_wav(hearing.recording, max_seconds=MAX_READING_SECONDS)
     except VoiceError as refusal:
         return hearing, [indeterminate(f"The recording could not be checked again. {refusal}")]
+    heard, words_model = _hear(samples, statement, models)
     if voiceprint is None:
-        return _words(hearing, samples, statement)
+        return _words(hearing, heard)
     try:
         enrolled = Voiceprint.from_bytes(voiceprint)
-        engine = _engine(enrolled.engine, models)
+        engine = _engine(enrolled.engine, models, words_model)
+        if enrolled.model_id != engine.card.model_id:
+            hearing, remarks = _words(hearing, heard)
+            return hearing, [*remarks, _other_model(enrolled)]
         result = verify_statement(engine, enrolled, samples, statement)
     except VoiceError as refusal:
         why_not = str(refusal)
@@ -45,12 +51,23 @@ def score_again(
             scored = replace(hearing, words=True, speaker=accepted, score=result.score)
             return scored, [] if accepted else [_other_speaker(engine, certified_rates)]
         why_not = f"The engine's reason is “{str(result.reason).replace('_', ' ')}”."
-    hearing, remarks = _words(hearing, samples, statement)
+    hearing, remarks = _words(hearing, heard)
     return hearing, [*remarks, indeterminate(f"The speaker could not be checked again. {why_not}")]
 
 
-def _words(hearing: Hearing, samples: Samples, statement: Statement) -> _Findings:
+def _hear(
+    samples: Samples, statement: Statement, models: Path | None
+) -> tuple[StatementResult, Path | None]:
+    """The verifier may have had the second opinion, which is fetched only if it could matter."""
     heard = check_statement(samples, statement)
+    if not heard.passed and models:
+        with suppress(ModelUnavailableError):
+            if model := fetch_words_model(models):
+                return check_statement(samples, statement, words_model=model), model
+    return heard, None
+
+
+def _words(hearing: Hearing, heard: StatementResult) -> _Findings:
     missed = ", ".join(quoted(hearing.phrases[place]) for place in heard.missed_phrases)
     doubt = indeterminate(
         f"On checking the recording again, {missed or 'the statement'} was not heard. Listen to it."
@@ -58,11 +75,19 @@ def _words(hearing: Hearing, samples: Samples, statement: Statement) -> _Finding
     return replace(hearing, words=heard.passed), [] if heard.passed else [doubt]
 
 
-def _engine(name: str, models: Path | None) -> Engine:
+def _engine(name: str, models: Path | None, words_model: Path | None) -> Engine:
     if name != "neural":
-        return load_engine(name)
+        return load_engine(name, words_model=words_model)
     weights = fetch_speaker_model(models) if models else chosen_speaker_model()
-    return load_engine(name, speaker_model=weights)
+    return load_engine(name, speaker_model=weights, words_model=words_model)
+
+
+def _other_model(enrolled: Voiceprint) -> Remark:
+    return notice(
+        f"The voiceprint was made by {quoted(enrolled.model_id)}, a model that this release does "
+        "not have, so only the words were checked again. The release that made it can check the "
+        "speaker too."
+    )
 
 
 def _other_speaker(engine: Engine, certified: ErrorRates) -> Remark:

@@ -6,8 +6,11 @@ from pathlib import Path
 from voicecore.audio import Samples
 from voicecore.statements import Statement
 from voicecore.words.acoustics import acoustic_model
+from voicecore.words.alignment import word_spans
 from voicecore.words.check import is_sound
 from voicecore.words.features import extract
+from voicecore.words.opinion import SecondOpinion
+from voicecore.words.rivals import best_rivals
 from voicecore.words.statement import rule
 from voicecore.words.statement.contests import losses
 from voicecore.words.statement.reading import find_reading
@@ -31,11 +34,22 @@ def check_statement(
 ) -> StatementResult:
     """Raises BadStatementError if the statement is too long, or has nothing to check."""
     script, model = script_of(statement), acoustic_model()
-    features = extract(samples).streams if is_sound(samples) else None
-    reading = None if features is None else find_reading(model, features, script)
-    if features is None or reading is None:
-        return StatementResult(missed_phrases=tuple(range(len(script))))
-    missed = rule.missed_phrases(reading, losses(model, features, reading, script), script)
+    unheard = StatementResult(missed_phrases=tuple(range(len(script))))
+    if not is_sound(samples):
+        return unheard
+    features = extract(samples)
+    frames = model.frames(features)
+    if (reading := find_reading(model, frames, script)) is None:
+        return unheard
+    texts, spans = [said.word for said in reading.words], word_spans(reading.alignment, features)
+    opinion = SecondOpinion(words_model, samples, texts, spans) if words_model else None
+    words = reading.as_text()
+    rivals = {
+        place: best_rivals(model, frames, reading.alignment, words, place)
+        for place in rule.key_words(reading, script)
+    }
+    lost = losses(model, frames, reading, script)
+    missed = rule.missed_phrases(reading, script, losses=lost, rivals=rivals, opinion=opinion)
     unchecked = {said.phrase for said in reading.words if not said.phones}
     return StatementResult(
         missed_phrases=tuple(sorted(missed)), unchecked_phrases=tuple(sorted(unchecked))

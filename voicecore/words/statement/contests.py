@@ -13,7 +13,7 @@ from itertools import product
 import numpy as np
 
 from voicecore.dsp.spectra import Floats
-from voicecore.words.acoustics import SILENCE, AcousticModel
+from voicecore.words.acoustics import SILENCE, AcousticModel, Frames
 from voicecore.words.lexicon import Phones
 from voicecore.words.search import PAUSE, UNKNOWN_WORD, state_fits
 from voicecore.words.statement.misreadings import contests
@@ -35,10 +35,12 @@ class Loss:
     words: str
     rival: str
     nats: float  # Negative if the right words were ahead.
+    start: int  # The right words' places in the reading.
+    stop: int
 
 
 def losses(
-    model: AcousticModel, features: Floats, reading: Reading, script: Sequence[Line]
+    model: AcousticModel, frames: Frames, reading: Reading, script: Sequence[Line]
 ) -> Iterator[Loss]:
     first = 0
     for number, line in enumerate(script):
@@ -47,19 +49,26 @@ def losses(
         for contest in contests(phrase, line.role):
             start, stop = contest.start, contest.stop
             gains = _gains(
-                model, features, reading.words, first + start, first + stop, contest.rivals
+                model, frames, reading.words, first + start, first + stop, contest.rivals
             )
             for rival, nats in zip(contest.rivals, gains, strict=True):
                 text = [*words[:start], *rival.split(), *words[stop:]]
                 if nats > -CLEAR_LEAD and not line.lattice.accepts(text):
                     right = " ".join(words[start:stop])
-                    yield Loss(phrase=number, words=right, rival=rival, nats=nats)
+                    yield Loss(
+                        phrase=number,
+                        words=right,
+                        rival=rival,
+                        nats=nats,
+                        start=first + start,
+                        stop=first + stop,
+                    )
         first += len(phrase)
 
 
 def _gains(
     model: AcousticModel,
-    features: Floats,
+    frames: Frames,
     words: Sequence[Said],
     start: int,
     stop: int,
@@ -76,9 +85,7 @@ def _gains(
             chains.append(_chain(model, [*left, *sounds, *right]))
             owners.append(owner)
     best = np.full(len(rivals) + 1, -np.inf)
-    np.maximum.at(
-        best, owners, _best_totals(model, features[:, _around(words, start, stop)], chains)
-    )
+    np.maximum.at(best, owners, _best_totals(model, frames[_around(words, start, stop)], chains))
     return [float(total - best[0]) for total in best[1:]]
 
 
@@ -113,14 +120,14 @@ def _states(model: AcousticModel, phones: Phones, before: str, after: str) -> li
     return model.states(phones, before, after).tolist() if phones else UNKNOWN_WORD
 
 
-def _best_totals(model: AcousticModel, features: Floats, chains: Sequence[list[int]]) -> Floats:
+def _best_totals(model: AcousticModel, frames: Frames, chains: Sequence[list[int]]) -> Floats:
     """Viterbi search through all the chains at once, laid end to end with a wall before each."""
     sizes = np.array([len(chain) + 1 for chain in chains])
     ends = np.cumsum(sizes) - 1
     walls = ends - sizes + 1
     states = np.array([senone for chain in chains for senone in (PAUSE, *chain)])
     senones, columns = np.unique(states, return_inverse=True)
-    fits = np.ascontiguousarray(state_fits(model, features, senones)[0].T)
+    fits = np.ascontiguousarray(state_fits(model, frames, senones)[0].T)
     # A pause may be jumped over, but a wall may not.
     landings = np.setdiff1d(np.flatnonzero(states[:-1] == PAUSE) + 1, [*walls, *(walls + 1)])
     totals = np.full(len(states), -np.inf, np.float32)

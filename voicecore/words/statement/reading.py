@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from voicecore.dsp.spectra import Floats
 from voicecore.statements.patterns import START, Lattice
 from voicecore.statements.spans import Figure
-from voicecore.words.acoustics import SILENCE, AcousticModel
+from voicecore.words.acoustics import SILENCE, AcousticModel, Frames
 from voicecore.words.alignment import Alignment, align_graph
-from voicecore.words.lexicon import Phones
+from voicecore.words.lexicon import Phones, Word
 from voicecore.words.search import PAUSE, SHORTCUT, UNKNOWN_WORD, Graph
 from voicecore.words.statement.script import Line
 from voicecore.words.statement.sounds import sounds_of
@@ -33,22 +32,25 @@ class Reading:
     words: list[Said]  # A phrase that was left out has none.
     alignment: Alignment  # Its words are places in `words`.
 
+    def as_text(self) -> list[Word]:
+        return [Word(said.word, (said.phones,) if said.phones else ()) for said in self.words]
 
-def find_reading(model: AcousticModel, features: Floats, script: Sequence[Line]) -> Reading | None:
+
+def find_reading(model: AcousticModel, frames: Frames, script: Sequence[Line]) -> Reading | None:
     """Return None if no word was found."""
     graph = Graph()
     candidates: list[Said] = []
     for phrase, line in enumerate(script):
         _add_phrase(graph, model, line, phrase, candidates)
-    alignment = align_graph(model, features, graph)
+    alignment = align_graph(model, frames, graph)
     if alignment is None or alignment.word.max() < 0:
         return None
     places = np.full_like(alignment.word, -1)
     words = []
     for place, candidate in enumerate(np.unique(alignment.word[alignment.word >= 0])):
-        frames = np.flatnonzero(alignment.word == candidate)
-        places[frames] = place
-        words.append(replace(candidates[candidate], start=frames[0], stop=frames[-1] + 1))
+        span = np.flatnonzero(alignment.word == candidate)
+        places[span] = place
+        words.append(replace(candidates[candidate], start=span[0], stop=span[-1] + 1))
     return Reading(words=words, alignment=replace(alignment, word=places))
 
 

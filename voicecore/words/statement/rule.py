@@ -1,6 +1,6 @@
 """From a reading and its contests to the phrases that were not heard."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from voicecore.dsp.spectra import Floats
 from voicecore.statements import Role
 from voicecore.statements.numbers import SCALES
 from voicecore.words import rule
-from voicecore.words.alignment import Alignment
-from voicecore.words.lexicon import Word
+from voicecore.words.keywords import is_swapped
+from voicecore.words.opinion import SecondOpinion
+from voicecore.words.rivals import Rival
 from voicecore.words.statement.contests import CLEAR_LEAD, Loss
 from voicecore.words.statement.misreadings import NEGATIONS, TWINS
 from voicecore.words.statement.reading import Reading
@@ -22,29 +23,66 @@ _MOST_LOSS, _MOST_LOSS_BY_PHONE = 15.0, 8.0
 _MOST_LOSS_TO_TEEN, _MOST_LOSS_OF_TEEN = 14.0, 5.0
 _GREAT_SCALES = SCALES.keys() - {"thousand"}
 
+# A contest that ends this near its limit is weighed with the second opinion, if there is one.
+_UNSETTLED_NATS, _OPINION_WEIGHT = (-25.0, 80.0), 3.0
+
 # How far the mean fit of some phones may fall below the whole reading's, in nats for each frame.
 _PHRASE_SHORTFALL, _WORD_SHORTFALL = 1.5, 2.7
 _NAME_SHORTFALL = 2.2  # The dictionary may not say a name as its owner does.
-_LONG_WORD_PHONES = 5
 _ENOUGH_PHONES = 6  # Fewer, such as "I am" before an unknown name, say little about a phrase.
 
 # A run of frames that fit worse than this is speech that the text does not have.
 _MISFIT, _MOST_STRAY_NATS = -2.0, 70.0
+_UNCLEAR_FIT, _STRAY_NATS_BY_FIT = 1.5, 50.0  # An unclear reader has such runs by chance.
 
 
-def missed_phrases(reading: Reading, losses: Iterable[Loss], script: Sequence[Line]) -> set[int]:
+def key_words(reading: Reading, script: Sequence[Line]) -> list[int]:
+    """Return the places of the long words, but for names, and figures, which have contests."""
+    return [
+        place
+        for place, said in enumerate(reading.words)
+        if len(said.phones) >= rule.KEY_PHONES
+        and not said.figure
+        and script[said.phrase].role is not Role.NAME
+    ]
+
+
+def missed_phrases(
+    reading: Reading,
+    script: Sequence[Line],
+    *,
+    losses: Iterable[Loss],
+    rivals: Mapping[int, Sequence[Rival]],
+    opinion: SecondOpinion | None,
+) -> set[int]:
+    """rivals: those of each key word."""
     everything = set(range(len(script)))
     known = [place for place, said in enumerate(reading.words) if said.phones]
     if not known:
         return everything
-    usual_fit = _mean_fit(reading.alignment, known)
-    missed = {loss.phrase for loss in losses if loss.nats > _most_loss(loss)}
-    missed |= {n for n, line in enumerate(script) if not _is_heard(reading, n, line, usual_fit)}
-    words = [Word(said.word, (said.phones,) if said.phones else ()) for said in reading.words]
+    usual_fit, words = rule.mean_fit(reading.alignment, known), reading.as_text()
+    missed = {n for n, line in enumerate(script) if not _is_heard(reading, n, line, usual_fit)}
+    for loss in losses:
+        if loss.phrase not in missed and _is_lost(loss, opinion):
+            missed.add(loss.phrase)
+    for place, own in rivals.items():
+        phrase, fit = reading.words[place].phrase, rule.mean_fit(reading.alignment, [place])
+        if phrase not in missed and is_swapped(
+            words[place], place, own, fit=fit, usual_fit=usual_fit, opinion=opinion
+        ):
+            missed.add(phrase)
     # The rules above compare parts with the whole, so they pass a reading that is bad throughout.
-    if not missed and not rule.sentence_margin(reading.alignment, words) > 0:
+    is_doubtful = not missed or len(missed) > len(script) / 2
+    if is_doubtful and not rule.is_the_sentence(reading.alignment, words, opinion):
         return everything
     return missed
+
+
+def _is_lost(loss: Loss, opinion: SecondOpinion | None) -> bool:
+    excess = loss.nats - _most_loss(loss)
+    if opinion and _UNSETTLED_NATS[0] < excess < _UNSETTLED_NATS[1]:
+        excess += _OPINION_WEIGHT * opinion.gains(loss.start, loss.stop, [loss.rival])[0]
+    return excess > 0
 
 
 def _most_loss(loss: Loss) -> float:
@@ -64,22 +102,19 @@ def _is_heard(reading: Reading, phrase: int, line: Line, usual_fit: float) -> bo
         return False
     frames = slice(words[min(words)].start, words[max(words)].stop)
     unknown = np.isin(alignment.word[frames], [n for n, said in words.items() if not said.phones])
-    if _largest_run(np.where(unknown, 0, _MISFIT - alignment.fit[frames])) > _MOST_STRAY_NATS:
+    most_stray = _MOST_STRAY_NATS + _STRAY_NATS_BY_FIT * max(_UNCLEAR_FIT - usual_fit, 0)
+    if _largest_run(np.where(unknown, 0, _MISFIT - alignment.fit[frames])) > most_stray:
         return False
     known = [place for place, said in words.items() if said.phones]
-    shortfall = usual_fit - _mean_fit(alignment, known) if known else 0
+    shortfall = usual_fit - rule.mean_fit(alignment, known) if known else 0
     shortfall *= min(1, sum(len(said.phones) for said in words.values()) / _ENOUGH_PHONES)
     if line.role is Role.NAME:
         return shortfall <= _NAME_SHORTFALL
     return shortfall <= _PHRASE_SHORTFALL and all(
-        usual_fit - _mean_fit(alignment, [place]) <= _WORD_SHORTFALL
+        usual_fit - rule.mean_fit(alignment, [place]) <= _WORD_SHORTFALL
         for place, said in words.items()
-        if len(said.phones) >= _LONG_WORD_PHONES and not said.figure  # Figures have contests.
+        if len(said.phones) >= rule.KEY_PHONES and not said.figure  # Figures have contests.
     )
-
-
-def _mean_fit(alignment: Alignment, places: Sequence[int]) -> float:
-    return float(rule.by_phone(alignment, np.isin(alignment.word, places))[0].mean())
 
 
 def _largest_run(values: Floats) -> float:

@@ -1,0 +1,68 @@
+"""Getting the second opinion's model, and going without it. Nothing here downloads it."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from voicecore import words_model
+from voicecore.errors import ModelUnavailableError, SelfTestError
+from voicecore.words import load_words
+from voicecore.words_model import SETTING, installed_words_model, words_model_if_possible
+
+
+@pytest.fixture
+def requests(monkeypatch):
+    """What a hub that refuses everything was asked for."""
+    asked = []
+
+    class Refuse(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(403)
+
+        def log_message(self, *args):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Refuse) as hub:
+        threading.Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.delenv(SETTING)
+        yield asked
+        hub.shutdown()
+
+
+def test_a_failed_download_is_reported_and_leaves_nothing(requests, tmp_path):
+    said = []
+    assert words_model_if_possible(tmp_path, say=said.append) is None
+    assert "403" in said[-1]
+    assert "without a second opinion" in said[-1]
+    assert [words_model.WAV2VEC2.revision in path for path in requests] == [True]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_installed_model_is_not_fetched_again_and_can_be_switched_off(
+    requests, tmp_path, monkeypatch
+):
+    (model := tmp_path / "8aa76ab2243c-wav2vec2-1").mkdir()
+    assert words_model_if_possible(tmp_path, say=pytest.fail) == model
+    monkeypatch.setenv(SETTING, "Off")
+    assert words_model_if_possible(tmp_path, say=pytest.fail) is None
+    assert installed_words_model(tmp_path) is None
+    assert requests == []
+
+
+@pytest.mark.parametrize("name", ["other.safetensors", "absent"])
+def test_a_setting_that_names_other_weights_is_an_error(requests, tmp_path, monkeypatch, name):
+    (tmp_path / "other.safetensors").write_bytes(b"other weights")
+    monkeypatch.setenv(SETTING, str(tmp_path / name))
+    with pytest.raises(ModelUnavailableError, match=SETTING):
+        words_model_if_possible(tmp_path / "models", say=pytest.fail)
+    assert requests == []
+
+
+def test_a_damaged_model_fails_its_self_test(tmp_path):
+    (tmp_path / words_model.GRAPH_FILE).write_bytes(b"not a graph")
+    with pytest.raises(SelfTestError, match="Delete"):
+        load_words(tmp_path)

@@ -1,0 +1,1 @@
+"""Trains the network that helps the words check to tell phones apart."""
