@@ -51,7 +51,7 @@ def test_another_word_of_the_same_slot_is_named_as_missed(voice):
 @pytest.mark.parametrize(("said", "asked"), [("instrument", "umbrella"), ("September", "December")])
 def test_one_key_word_that_is_clearly_another_fails_the_reading(voice, said, asked):
     result = check_words(say(voice, PROMPT), PROMPT.replace(said, asked))
-    assert (result.passed, result.missed) == (False, (asked,))
+    assert (result.passed, result.missed) == (False, (asked.lower(),))
 
 
 @both_voices

@@ -67,7 +67,7 @@ def _gradients(
         layers.append(np.maximum(layers[-1] @ matrix + bias, 0))
     error = np.exp(log_softmax(layers[-1] @ weights[-1] + biases[-1]))
     error[np.arange(len(labels)), labels] -= 1
-    errors: list[Floats] = [error / len(labels)]
+    errors = [np.asarray(error / len(labels), np.float32)]
     for matrix, layer in zip(weights[:0:-1], layers[:0:-1], strict=True):
         errors.insert(0, errors[0] @ matrix.T * (layer > 0))
     of_weights = [layer.T @ error for layer, error in zip(layers, errors, strict=True)]
