@@ -18,7 +18,7 @@ STEP_SECONDS = _STEP_SIZE / RATE_HZ
 _BLOCK_STEPS = 8
 _WINDOW_SIZE, _WINDOW_HOP = 10, 5
 # Attention costs the square of the length, so a long recording is heard in overlapping pieces.
-_PIECE_STEPS, _CONTEXT_STEPS = 500, 48
+_PIECE_STEPS, _CONTEXT_STEPS = 320, 32
 
 
 class Recogniser:
