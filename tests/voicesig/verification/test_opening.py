@@ -163,6 +163,17 @@ def test_a_voiceprint_that_the_certificate_does_not_commit_to_is_invalid(authori
     assert_fails(report, "invalid", "not the one in the signer's certificate")
 
 
+def test_a_voiceprint_of_an_earlier_model_is_a_notice_and_the_words_are_still_checked(
+    authority, ada
+):
+    pdf, _, honest = ada
+    earlier = replace(Voiceprint.from_bytes(honest.voiceprint), model_id="earlier-1")
+    signed = sign(authority, pdf, replace(honest, voiceprint=earlier.to_bytes()), "Ben")
+    report = signed.verify(key=DISPUTE_KEY)
+    assert (report.status, findings(report)) == ("valid", (True, True, None))
+    assert "earlier-1" in report.signatures[0].notices[0]
+
+
 def test_missing_weights_are_indeterminate_and_the_words_are_still_checked(
     authority, lease, reading, monkeypatch, tmp_path
 ):
