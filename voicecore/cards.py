@@ -35,30 +35,16 @@ class EnrolmentMeasurement:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Thresholds:
-    match: float  # For a recording against a voiceprint.
-    same_speaker: float  # For one part of an enrolment against the rest.
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
 class ModelCard:
     engine: str
     model_id: str  # Changes whenever old voiceprints stop being comparable.
-    wide: Thresholds
-    narrow: Thresholds  # For telephone-band audio.
+    threshold: float  # The natural-log likelihood ratio that a match needs, in either band.
     false_match_rate: float  # The worst of the measurements.
     false_non_match_rate: float  # On clean speech of the first corpus.
     measured_on: str
     measurements: tuple[Measurement, ...]
     enrolments: tuple[EnrolmentMeasurement, ...]
-    fitted_on: tuple[str, ...] = ()
-
-    @property
-    def threshold(self) -> float:
-        return self.wide.match
-
-    def thresholds(self, band: str) -> Thresholds:
-        return {"wide": self.wide, "narrow": self.narrow}[band]
+    fitted_on: tuple[str, ...]  # The digest of a clip of each speaker, by which the lab knows them.
 
 
 def calibration_folder(chosen: Path | None = None) -> Path:
@@ -73,23 +59,21 @@ def calibration_files(name: str, chosen: Path | None = None) -> tuple[Path, Path
 
 
 def model_card(name: str, *, calibration: Path | None = None) -> ModelCard:
-    return _read_card(name, calibration_folder(calibration))
+    if name not in ENGINE_NAMES:
+        raise ModelUnavailableError(f"The engine must be one of: {', '.join(ENGINE_NAMES)}.")
+    return _read_card(calibration_files(name, calibration)[0])
 
 
 @cache
-def _read_card(name: str, folder: Path) -> ModelCard:
-    if name not in ENGINE_NAMES:
-        raise ModelUnavailableError(f"The engine must be one of: {', '.join(ENGINE_NAMES)}.")
+def _read_card(path: Path) -> ModelCard:
     try:
-        fields = json.loads((folder / f"{name}.json").read_bytes())
+        fields = json.loads(path.read_bytes())
         return ModelCard(
-            wide=Thresholds(**fields.pop("wide")),
-            narrow=Thresholds(**fields.pop("narrow")),
+            threshold=float(fields.pop("threshold")),
+            fitted_on=tuple(fields.pop("fitted_on")),
             measurements=tuple(Measurement(**row) for row in fields.pop("measurements")),
             enrolments=tuple(EnrolmentMeasurement(**row) for row in fields.pop("enrolments")),
             **fields,
         )
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise ModelUnavailableError(
-            f"The {name} engine's card, {folder / name}.json, is missing or damaged."
-        ) from error
+        raise ModelUnavailableError(f"The model card {path} is missing or damaged.") from error

@@ -53,8 +53,7 @@ def enrol(engine: Engine, takes: Sequence[Take]) -> Voiceprint:
 
     card = engine.card
     pieces = embed_takes(engine.embedder, recordings)
-    thresholds = {band: card.thresholds(band).same_speaker for band in Band}
-    if odd := odd_takes(pieces, engine.backends, thresholds):
+    if odd := odd_takes(pieces, engine.backends):
         raise EnrolmentRefusedError(Reason.TAKES_DIFFER, odd)
     return Voiceprint(engine=card.engine, model_id=card.model_id, templates=make_templates(pieces))
 

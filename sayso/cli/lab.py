@@ -1,14 +1,12 @@
 """`sayso lab`: train and calibrate the speech engines. Needs no instance."""
 
-import json
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
+from sayso.cli.calibrate import calibrate
 from sayso.cli.evaluate import evaluate
-from sayso.home import models_folder
-from voicecore.cards import ENGINE_NAMES, MODELS, ModelCard
+from voicecore.cards import MODELS
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _out = click.option(
@@ -25,6 +23,7 @@ def lab() -> None:
 
 
 lab.add_command(evaluate)
+lab.add_command(calibrate)
 
 
 @lab.command()
@@ -46,41 +45,3 @@ def train_detector(corpus: Path, noises: Path, out: Path) -> None:
     from voicelab.training.jobs import train_speech_detector
 
     click.echo(f"Wrote {train_speech_detector(corpus, noises, out)}")
-
-
-@lab.command()
-@click.argument("corpora", metavar="CORPUS...", type=_FOLDER, nargs=-1, required=True)
-@click.option("--engine", type=click.Choice(ENGINE_NAMES), required=True)
-@click.option(
-    "--cache",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Keep embeddings here for later runs. They are biometric data.",
-)
-@click.option("--json", "as_json", is_flag=True, help="Print the model card as one line of JSON.")
-@_out
-def calibrate(
-    corpora: tuple[Path, ...], engine: str, cache: Path | None, as_json: bool, out: Path
-) -> None:
-    """Fit an engine's back ends and thresholds, cross-validate them, and write its card."""
-    from voicecore.speaker_model import fetch_speaker_model
-    from voicelab.calibration import cards
-    from voicelab.calibration.speakers import EmbedderSource
-
-    weights = fetch_speaker_model(models_folder()) if engine == "neural" else None
-    card = cards.calibrate(EmbedderSource(engine, weights, cache), corpora, out)
-    click.echo(json.dumps(asdict(card)) if as_json else _describe(card))
-
-
-def _describe(card: ModelCard) -> str:
-    lines = [f"{card.engine} ({card.model_id}), threshold {card.threshold}", card.measured_on]
-    lines += [
-        f"{row.corpus}, {row.condition}: EER {row.equal_error_rate:.2%}, false matches "
-        f"{row.false_match_rate:.3%}, false non-matches {row.false_non_match_rate:.1%}"
-        for row in card.measurements
-    ]
-    lines += [
-        f"{row.corpus}: failures to enrol {row.failure_to_enrol_rate:.1%}, "
-        f"mixed takes refused {row.mixed_takes_refused_rate:.1%}"
-        for row in card.enrolments
-    ]
-    return "\n".join(lines)

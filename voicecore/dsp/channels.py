@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from voicecore.audio import RATE_HZ, Samples
+from voicecore.audio import RATE_HZ, Samples, resample
+
+LINE_RATE_HZ = 8_000
 
 
 def equalise(samples: Samples, at_hz: Sequence[float], gains: Sequence[float]) -> Samples:
@@ -16,7 +18,21 @@ def equalise(samples: Samples, at_hz: Sequence[float], gains: Sequence[float]) -
 
 
 def telephone_band(samples: Samples) -> Samples:
+    """Only what every line carries."""
     return equalise(samples, (200, 350, 3_300, 3_600), (0, 1, 1, 0))
+
+
+def handset(samples: Samples) -> Samples:
+    """A usual line's filter, with its skirts."""
+    return equalise(samples, (150, 300, 3_400, 3_900), (0, 1, 1, 0))
+
+
+def telephone_line(samples: Samples) -> Samples:
+    """300 to 3400 Hz, at 8 kHz, in 8-bit mu-law."""
+    line = np.clip(resample(handset(samples), from_hz=RATE_HZ, to_hz=LINE_RATE_HZ), -1, 1)
+    codes = np.rint(127 * np.log1p(255 * np.abs(line)) / np.log(256))
+    line = (np.sign(line) * (256 ** (codes / 127) - 1) / 255).astype(np.float32)
+    return resample(line, from_hz=LINE_RATE_HZ, to_hz=RATE_HZ)
 
 
 def add_noise(samples: Samples, noise: Samples, *, snr_db: float) -> Samples:

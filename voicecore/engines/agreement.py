@@ -11,15 +11,13 @@ from voicecore.engines.backend import Backend, unit
 from voicecore.engines.templates import Piece
 
 
-def odd_takes(
-    pieces: Sequence[Piece], backends: Mapping[Band, Backend], thresholds: Mapping[Band, float]
-) -> tuple[int, ...]:
+def odd_takes(pieces: Sequence[Piece], backends: Mapping[Band, Backend]) -> tuple[int, ...]:
     """Return the takes with another voice in them, or all takes if no voice has a majority."""
     band = common_band(pieces)
     kept = list(pieces)
     while len(kept) > 1:
         score, side = weakest_split(kept, backends[band], band)
-        if score >= thresholds[band]:
+        if score >= backends[band].one_voice:
             break
         larger = side if 2 * side.sum() > len(kept) else ~side
         kept = [piece for piece, stays in zip(kept, larger, strict=True) if stays]
@@ -33,16 +31,16 @@ def common_band(pieces: Sequence[Piece]) -> Band:
 
 
 def weakest_split(pieces: Sequence[Piece], backend: Backend, band: Band) -> tuple[float, Mask]:
-    """Return the lowest score between two sides that two or more pieces can be parted into.
+    """Return the lowest likeness between two sides that two or more pieces can be parted into.
 
     Setting each piece against the rest is not enough: with two takes each of two people,
     the rest always includes the same voice. So the cuts along the main axis are tried too.
     """
     embeddings = np.stack([piece.embeddings[band] for piece in pieces])
-    projected = backend.project(embeddings)
+    projected = backend.project(embeddings, backend.centre)
     axis = np.linalg.svd(projected - projected.mean(axis=0), full_matrices=False)[0][:, 0]
     ranks = np.argsort(np.argsort(axis))
     sides = np.vstack([ranks == ranks[:, None], ranks < np.arange(1, len(pieces))[:, None]])
     weighted = embeddings * np.array([[piece.seconds] for piece in pieces], np.float32)
-    scores = np.diagonal(backend.scores(unit(sides @ weighted), unit(~sides @ weighted)))
+    scores = np.diagonal(backend.likeness(unit(sides @ weighted), unit(~sides @ weighted)))
     return float(scores.min()), sides[scores.argmin()]

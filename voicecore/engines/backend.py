@@ -13,16 +13,26 @@ def unit(vectors: Floats) -> Floats:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Backend:
+    # Enrolments are clean and logins often are not, so each side has a mean of its own.
+    enrolled_centre: Floats  # (n_dimensions,)
     centre: Floats  # (n_dimensions,)
     projection: Floats  # (n_dimensions, n_dimensions). Damps what varies within one speaker.
     cohort: Floats  # (n_voices, n_dimensions), projected.
-    nearest: Floats  # Scalar: how many of the cohort count as neighbours.
-    cohort_weight: Floats  # Scalar.
+    # The rest are scalars.
+    nearest: Floats  # How many of the cohort count as neighbours.
+    cohort_weight: Floats
+    slope: Floats  # From likeness to log-likelihood ratio.
+    intercept: Floats
+    one_voice: Floats  # The least likeness between the parts of one person's enrolment.
 
-    def project(self, embeddings: Floats) -> Floats:
-        return unit((embeddings - self.centre) @ self.projection)
+    def project(self, embeddings: Floats, centre: Floats) -> Floats:
+        return unit((embeddings - centre) @ self.projection)
 
     def scores(self, enrolled: Floats, heard: Floats) -> Floats:
+        """As `likeness`, on the scale of a natural-log likelihood ratio."""
+        return self.slope * self.likeness(enrolled, heard) + self.intercept
+
+    def likeness(self, enrolled: Floats, heard: Floats) -> Floats:
         """Return the cosine of each pair, less how closely other people resemble the two.
 
         Voices that share an accent and a device crowd together. The discount keeps one
@@ -30,7 +40,8 @@ class Backend:
 
         enrolled, heard: shapes (n, n_dimensions) and (m, n_dimensions). Returns: shape (n, m).
         """
-        enrolled, heard = self.project(enrolled), self.project(heard)
+        enrolled = self.project(enrolled, self.enrolled_centre)
+        heard = self.project(heard, self.centre)
         crowding = (self._crowding(enrolled)[:, None] + self._crowding(heard)) / 2
         return np.asarray(enrolled @ heard.T - self.cohort_weight * crowding, np.float32)
 

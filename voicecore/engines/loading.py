@@ -7,7 +7,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from voicecore.cards import MODELS, ModelCard, calibration_folder, model_card
+from voicecore.cards import MODELS, ModelCard, calibration_files, calibration_folder, model_card
 from voicecore.dsp.bandwidth import Band
 from voicecore.engines.backend import Backend
 from voicecore.engines.builtin import PARAMETERS_FILE, BuiltinEmbedder
@@ -56,6 +56,6 @@ def _load_engine(name: str, speaker_model: Path | None, calibration: Path) -> _T
     embedder = load_embedder(name, speaker_model=speaker_model)
     if embedder.model_id != card.model_id:
         raise SelfTestError(f"The {name} engine's card is for another model: calibrate it again.")
-    parameters = read_parameters(calibration / f"{name}-backends.npz")
+    parameters = read_parameters(calibration_files(name, calibration)[1])
     run_self_test(embedder, parameters["probe"])
     return _TestedEngine(card, embedder, {b: Backend(**section(parameters, b)) for b in Band})

@@ -23,7 +23,6 @@ def listen(engine: Engine, recording: Recording, band: Band) -> Voice:
 
 
 def scores(engine: Engine, voiceprints: Sequence[Voiceprint], voice: Voice) -> Floats:
-    """Return a score for each voiceprint. All must have a template in the voice's band."""
+    """Return a log-likelihood ratio for each. All must have a template in the voice's band."""
     templates = np.stack([voiceprint.templates[voice.band] for voiceprint in voiceprints])
-    found = engine.backends[voice.band].scores(templates, voice.embedding[None])[:, 0]
-    return found + engine.card.threshold - engine.card.thresholds(voice.band).match
+    return engine.backends[voice.band].scores(templates, voice.embedding[None])[:, 0]

@@ -3,37 +3,33 @@
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
-from voicecore.dsp.activity import Recording, analyse
+from voicecore.dsp.activity import Recording
 from voicecore.dsp.bandwidth import Band
-from voicecore.dsp.channels import telephone_band
 from voicecore.dsp.spectra import FRAMES_PER_SECOND, Floats, log_mel
 from voicecore.engines.backend import unit
-from voicecore.errors import ModelUnavailableError
+from voicecore.engines.network import open_network
 
 _PAUSE_KEPT_SECONDS = 0.2
-_LONGEST_PIECE = 20 * FRAMES_PER_SECOND  # Bounds the network's memory on long files.
+_LONGEST_PIECE = 15 * FRAMES_PER_SECOND  # Bounds the network's memory on long files.
+_FILTERS_BELOW_4_KHZ = 60
+# What lies this far under a filter's mean is the room or a noise gate, and not the voice.
+_FLOOR_DB = -25
 
 
 class NeuralEmbedder:
-    model_id = "campplus-zh-en-1"
+    model_id = "campplus-zh-en-2"
 
     def __init__(self, weights: Path) -> None:
-        if not weights.is_file():
-            raise ModelUnavailableError(f"The speaker model {weights} does not exist.")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4  # Its errors reach the caller as exceptions.
-        try:
-            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's errors share no other base.
-            raise ModelUnavailableError(f"The speaker model {weights} is not ONNX.") from error
+        self._session, self.rectified = open_network(weights)
 
     def embed(self, recording: Recording, band: Band) -> Floats:
+        speech = recording.power[recording.near_activity(_PAUSE_KEPT_SECONDS)]
+        energies = np.exp(log_mel(speech, 80))
+        banks = np.log(energies + energies.mean(axis=0) * 10 ** (_FLOOR_DB / 10))
         if band is Band.NARROW:
-            recording = analyse(telephone_band(recording.samples))
-        banks = log_mel(recording.power[recording.near_activity(_PAUSE_KEPT_SECONDS)], 80)
+            # The skirts of a telephone's filter stay: the network hears the voice in them too.
+            banks[:, _FILTERS_BELOW_4_KHZ:] = 0
         pieces = np.array_split(banks, -(-len(banks) // _LONGEST_PIECE))
         return unit(np.sum([unit(self.run_network(piece)) for piece in pieces], axis=0))
 

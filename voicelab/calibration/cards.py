@@ -1,68 +1,80 @@
-"""Calibrates an engine on corpora, and writes its model card and back ends."""
+"""Makes an engine's model card, and writes it with the back ends."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from voicecore.cards import ModelCard
-from voicecore.dsp.bandwidth import Band
-from voicecore.engines.selftest import probe_embeddings
-from voicelab.calibration.backends import RECIPES
-from voicelab.calibration.fitting import fit
-from voicelab.calibration.speakers import EmbedderSource, Speaker, embed_corpus, open_embedder
-from voicelab.calibration.validation import cross_validate
-from voicelab.errors import BadCorpusError
+import numpy as np
+
+from voicecore.cards import EnrolmentMeasurement, Measurement, ModelCard, calibration_files
+from voicelab.calibration.validation import HALVINGS
+from voicelab.corpus import Corpus, clip_digest
+from voicelab.corpus.clips import by_speaker
+from voicelab.evaluation.outputs import replacing
+from voicelab.metrics import equal_error_rate
 from voicelab.storage import write_parameters
+from voicelab.trials import Evaluation, Trials
 
-_LEAST_SPEAKERS = 20  # Halved, then cut in five, and each part still needs an impostor.
+if TYPE_CHECKING:
+    from voicelab.calibration.calibrating import Calibration
 
 
-def calibrate(source: EmbedderSource, corpora: Sequence[Path], out: Path) -> ModelCard:
-    """The card's headline false non-match rate is that of the first corpus with trials."""
-    if len({folder.resolve().name for folder in corpora}) < len(corpora):
-        raise BadCorpusError("Each corpus needs a folder name of its own.")
-    embedder = open_embedder(source)
-    speakers = [speaker for folder in corpora for speaker in embed_corpus(source, folder)]
-    _require_trials(speakers)
-    recipe = RECIPES[source.engine]
-    measurements, enrolments = cross_validate(speakers, recipe)
-    fitted = fit(speakers, recipe)
-
+def make_card(
+    held_out: Evaluation,
+    enrolments: Sequence[EnrolmentMeasurement],
+    *,
+    model_id: str,
+    threshold: float,
+    corpora: Sequence[Corpus],
+) -> ModelCard:
+    measurements = tuple(map(_measure, held_out.trials))
     sizes = " and ".join(f"{row.speakers} in {row.corpus}" for row in enrolments)
-    card = ModelCard(
-        engine=source.engine,
-        model_id=embedder.model_id,
-        wide=fitted.thresholds[Band.WIDE],
-        narrow=fitted.thresholds[Band.NARROW],
-        false_match_rate=max(row.false_match_rate for row in measurements),
+    return ModelCard(
+        engine=held_out.systems[0],
+        model_id=model_id,
+        threshold=threshold,
+        # A run with no false match shows only that they are rarer than its trials.
+        false_match_rate=max(
+            max(row.false_match_rate, round(1 / row.impostor_trials, 6)) for row in measurements
+        ),
         false_non_match_rate=measurements[0].false_non_match_rate,
         measured_on=(
-            f"Cross-validated by speaker on read speech ({sizes}); enrolment and test may share "
-            "a microphone, so real rates will be higher."
+            f"Cross-validated by speaker ({sizes}); enrolment and test may share a microphone, "
+            "so real rates will be higher."
         ),
         measurements=measurements,
-        enrolments=enrolments,
+        enrolments=tuple(enrolments),
+        fitted_on=tuple(
+            sorted(clip_digest(own[0]) for c in corpora for own in by_speaker(c.clips).values())
+        ),
     )
+
+
+def write_calibration(calibration: "Calibration", out: Path) -> None:
+    card_file, backends_file = calibration_files(calibration.card.engine, out)
     arrays = {
-        f"{band}.{name}": array
-        for band, backend in fitted.backends.items()
+        # Half precision is plenty for the matrices, and keeps the package small.
+        f"{band}.{name}": array.astype(np.float16) if array.ndim > 1 else array
+        for band, backend in calibration.fitted.backends.items()
         for name, array in asdict(backend).items()
     }
-    arrays["probe"] = probe_embeddings(embedder)
-    write_parameters(out / f"{source.engine}-backends.npz", arrays)
-    (out / f"{source.engine}.json").write_text(json.dumps(asdict(card), indent=2) + "\n")
-    return card
+    write_parameters(backends_file, arrays | {"probe": calibration.probe})
+    with replacing(card_file) as draft:
+        draft.write_text(json.dumps(asdict(calibration.card), indent=2) + "\n", encoding="utf-8")
 
 
-def _require_trials(speakers: Sequence[Speaker]) -> None:
-    corpora = {s.corpus for s in speakers if s.tried_to_enrol or s.probes}
-    if not corpora:
-        raise BadCorpusError("No corpus has enrol and test clips.")
-    for corpus in sorted(corpora):
-        count = sum(s.corpus == corpus and bool(s.templates and s.probes) for s in speakers)
-        if count < _LEAST_SPEAKERS:
-            raise BadCorpusError(
-                f"{corpus} has {count} speakers who enrol and have test clips. "
-                f"Calibration needs {_LEAST_SPEAKERS}."
-            )
+def _measure(trials: Trials) -> Measurement:
+    genuine, impostor = trials.genuine, trials.impostor
+    return Measurement(
+        corpus=trials.corpus,
+        condition=trials.condition,
+        genuine_trials=int(genuine.sum()) // HALVINGS,
+        impostor_trials=int(impostor.sum()) // HALVINGS,
+        equal_error_rate=round(
+            equal_error_rate(trials.scores[genuine], trials.scores[impostor]), 6
+        ),
+        false_match_rate=round(float(trials.matches[impostor].mean()), 6),
+        false_non_match_rate=round(1 - float(trials.matches[genuine].mean()), 6),
+    )

@@ -5,46 +5,45 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voicecore.dsp.bandwidth import Band
 from voicecore.dsp.spectra import Floats
-from voicecore.engines.agreement import weakest_split
 from voicecore.engines.backend import Backend
 from voicecore.engines.templates import Piece
 from voicelab.calibration.speakers import Speaker
 
 
-@dataclass(frozen=True, slots=True)
-class Trials:
-    """Scores of shape (n_trials, n_bands): minus infinity, bar the band a trial was scored in."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Scored:
+    """Each has a row for each enrolled speaker and a column for each clip, in the group's order."""
 
-    genuine: Floats
-    impostor: Floats
-
-
-def pool(parts: Sequence[Trials]) -> Trials:
-    return Trials(np.vstack([p.genuine for p in parts]), np.vstack([p.impostor for p in parts]))
+    scores: Floats  # Minus infinity where the clip was screened out.
+    genuine: NDArray[np.bool_]
+    bands: dict[Band, NDArray[np.bool_]]  # Which trials were scored in each.
 
 
 def run_trials(
     group: Sequence[Speaker], condition: str, backends: Mapping[Band, Backend]
-) -> Trials:
+) -> Scored:
     enrolled = [speaker for speaker in group if speaker.templates]
-    probes = [(s, probe) for s in group for probe in s.probes if probe.condition == condition]
-    scores = np.full((len(enrolled), len(probes), len(Band)), -np.inf, np.float32)
-    for layer, band in enumerate(Band):
+    probes = [(s, probe) for s in group for probe in s.probes.get(condition, [])]
+    scores = np.full((len(enrolled), len(probes)), -np.inf, np.float32)
+    bands, done = {}, np.zeros(scores.shape, bool)
+    for band in (Band.WIDE, Band.NARROW):  # As in a real check: wide wherever both sides are.
         rows = {i: s.templates[band] for i, s in enumerate(enrolled) if band in s.templates}
-        columns = {
-            j: probe.embedding
-            for j, (_, probe) in enumerate(probes)
-            if probe.band is band and probe.embedding is not None
-        }
+        columns = {j: p.embeddings[band] for j, (_, p) in enumerate(probes) if band in p.embeddings}
+        found, bands[band] = np.zeros_like(scores), np.zeros_like(done)
         if rows and columns:
-            found = backends[band].scores(np.stack([*rows.values()]), np.stack([*columns.values()]))
-            scores[..., layer][np.ix_([*rows], [*columns])] = found
-    same = np.array([[owner is s for owner, _ in probes] for s in enrolled], bool)
-    same = same.reshape(scores.shape[:2])
-    return Trials(scores[same], scores[~same])
+            block = np.ix_([*rows], [*columns])
+            found[block] = backends[band].scores(
+                np.stack([*rows.values()]), np.stack([*columns.values()])
+            )
+            bands[band][block] = ~done[block]
+        np.copyto(scores, found, where=bands[band])
+        done |= bands[band]
+    genuine = np.equal.outer([s.name for s in enrolled], [owner.name for owner, _ in probes])
+    return Scored(scores=scores, genuine=genuine.astype(bool), bands=bands)
 
 
 def honest_enrolments(group: Sequence[Speaker]) -> list[list[Piece]]:
@@ -59,11 +58,3 @@ def mixed_enrolments(group: Sequence[Speaker]) -> list[list[Piece]]:
         intruder = [replace(piece, take=last) for piece in other if piece.take == 0]
         mixed.append([piece for piece in own if piece.take < last] + intruder)
     return mixed
-
-
-def agreement_scores(enrolments: list[list[Piece]], backend: Backend, band: Band) -> list[float]:
-    return [
-        weakest_split(pieces, backend, band)[0]
-        for pieces in enrolments
-        if len(pieces) > 1 and all(band in piece.embeddings for piece in pieces)
-    ]

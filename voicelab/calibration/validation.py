@@ -1,79 +1,99 @@
-"""Measures the whole fit, thresholds included, on speakers that it never saw."""
+"""Measures the whole fit, its threshold included, on speakers that it never saw."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from voicecore.cards import EnrolmentMeasurement, Measurement
+from voicecore.cards import EnrolmentMeasurement
 from voicecore.dsp.bandwidth import Band
 from voicecore.engines.agreement import odd_takes
-from voicecore.engines.templates import Piece
-from voicelab.calibration.backends import Recipe
-from voicelab.calibration.fitting import Fit, fit, folds
+from voicelab.calibration.fitting import Fit, Groups, fit, folds
+from voicelab.calibration.recipes import Recipe
 from voicelab.calibration.speakers import Speaker
-from voicelab.calibration.trials import Trials, mixed_enrolments, pool, run_trials
-from voicelab.conditions import CONDITIONS
-from voicelab.metrics import equal_error_rate, match_rate
+from voicelab.calibration.trials import mixed_enrolments, run_trials
+from voicelab.evaluation.stages import Progress, Stage
+from voicelab.trials import Trials
 
-HALVINGS = 3  # Each tries other pairs of speakers against each other.
+HALVINGS = 5  # Each tries other pairs of speakers against each other.
 
-_Halves = Sequence[tuple[Fit, list[Speaker]]]
-
-
-def cross_validate(
-    speakers: Sequence[Speaker], recipe: Recipe
-) -> tuple[tuple[Measurement, ...], tuple[EnrolmentMeasurement, ...]]:
-    halves: dict[str, list[tuple[Fit, list[Speaker]]]] = {}
-    for rest, groups in folds(speakers, n_folds=2, repeats=HALVINGS):
-        fitted = fit(rest, recipe)
-        for corpus, group in groups.items():
-            halves.setdefault(corpus, []).append((fitted, [_enrol(s, fitted) for s in group]))
-    return (
-        tuple(_measure(corpus, name, halves[corpus]) for corpus in halves for name in CONDITIONS),
-        tuple(_measure_enrolment(corpus, halves[corpus]) for corpus in halves),
-    )
+_TRIAL = np.dtype([("score", "f4"), ("narrow", "?"), ("tried", "?")])
 
 
-def _takes_differ(pieces: list[Piece], fitted: Fit) -> bool:
-    thresholds = {band: fitted.thresholds[band].same_speaker for band in Band}
-    return bool(odd_takes(pieces, fitted.backends, thresholds))
+@dataclass(frozen=True, slots=True)
+class Half:
+    """Speakers, and a fit on all the others."""
+
+    fitted: Fit
+    groups: Groups
 
 
-def _enrol(speaker: Speaker, fitted: Fit) -> Speaker:
-    return replace(speaker, templates={}) if _takes_differ(speaker.pieces, fitted) else speaker
+def cross_validate(speakers: Sequence[Speaker], recipe: Recipe, progress: Progress) -> list[Half]:
+    halves = list(folds(speakers, n_folds=2, repeats=HALVINGS))
+    stage = Stage(name="Validating", threads=1, progress=progress)
+    with stage.run(lambda half: fit(half[0], recipe), halves) as fits:
+        return [
+            Half(fitted, {name: [_enrol(s, fitted) for s in own] for name, own in groups.items()})
+            for fitted, (_, groups) in zip(fits, halves, strict=True)
+        ]
 
 
-def _margins(group: list[Speaker], condition: str, fitted: Fit) -> Trials:
-    """Return scores less their thresholds, which makes bands and halves comparable."""
-    trials = run_trials(group, condition, fitted.backends)
-    thresholds = np.array([fitted.thresholds[band].match for band in Band], np.float32)
-    return Trials(trials.genuine - thresholds, trials.impostor - thresholds)
-
-
-def _measure(corpus: str, condition: str, halves: _Halves) -> Measurement:
-    each = [_margins(group, condition, fitted) for fitted, group in halves]
-    # Half by half, or differences between their thresholds would count as errors.
-    crossings = [equal_error_rate(t.genuine.max(axis=1), t.impostor.max(axis=1)) for t in each]
-    trials = pool(each)
-    genuine, impostor = trials.genuine.max(axis=1), trials.impostor.max(axis=1)
-    return Measurement(
+def held_out_trials(halves: Sequence[Half], *, system: str, corpus: str, condition: str) -> Trials:
+    """Each halving gives a speaker a row, tried only against the clips of the same half."""
+    everyone = {s.name: s for half in halves for s in half.groups[corpus]}
+    clips = [(s, p.path) for s in sorted(everyone) for p in everyone[s].probes.get(condition, [])]
+    place = {clip: number for number, clip in enumerate(clips)}
+    claimed, thresholds, has_wide, blocks = [], [], [], []
+    for half in halves:
+        group = half.groups[corpus]
+        enrolled = [speaker for speaker in group if speaker.templates]
+        claimed += [speaker.name for speaker in enrolled]
+        thresholds += [half.fitted.threshold] * len(enrolled)
+        has_wide += [Band.WIDE in speaker.templates for speaker in enrolled]
+        columns = [place[s.name, p.path] for s in group for p in s.probes.get(condition, [])]
+        scored = run_trials(group, condition, half.fitted.backends)
+        block = np.zeros((len(enrolled), len(clips)), _TRIAL)
+        block["score"][:, columns] = scored.scores
+        block["narrow"][:, columns] = scored.bands[Band.NARROW]
+        block["tried"][:, columns] = True
+        blocks.append(block)
+    found = np.vstack(blocks)
+    matches = found["tried"] & (found["score"] >= np.array(thresholds)[:, None])
+    lost_band = found["narrow"] & np.array(has_wide, bool)[:, None]
+    return Trials(
+        system=system,
         corpus=corpus,
         condition=condition,
-        genuine_trials=len(genuine) // HALVINGS,
-        impostor_trials=len(impostor) // HALVINGS,
-        equal_error_rate=round(float(np.mean(crossings)), 6),
-        false_match_rate=round(match_rate(impostor, 0), 6),
-        false_non_match_rate=round(1 - match_rate(genuine, 0), 6),
+        claimed=tuple(claimed),
+        paths=tuple(path for _, path in clips),
+        owners=tuple(owner for owner, _ in clips),
+        scores=found["score"],
+        matches=matches,
+        cannot_tell=~matches & (lost_band | np.isneginf(found["score"])),
+        tried=found["tried"],
+        threshold=np.array(thresholds),
+        scores_are_llrs=True,
+        failed_to_enrol=tuple(
+            name for name, s in sorted(everyone.items()) if s.tried_to_enrol and name not in claimed
+        ),
     )
 
 
-def _measure_enrolment(corpus: str, halves: _Halves) -> EnrolmentMeasurement:
-    failed = [not s.templates for _, group in halves for s in group if s.tried_to_enrol]
-    caught = [_takes_differ(m, fitted) for fitted, group in halves for m in mixed_enrolments(group)]
+def measure_enrolment(halves: Sequence[Half], corpus: str) -> EnrolmentMeasurement:
+    failed = [not s.templates for half in halves for s in half.groups[corpus] if s.tried_to_enrol]
+    caught = [
+        bool(odd_takes(pieces, half.fitted.backends))
+        for half in halves
+        for pieces in mixed_enrolments(half.groups[corpus])
+    ]
     return EnrolmentMeasurement(
         corpus=corpus,
         speakers=len(failed) // HALVINGS,
         failure_to_enrol_rate=round(float(np.mean(failed)), 6),
         mixed_takes_refused_rate=round(float(np.mean(caught)), 6),
     )
+
+
+def _enrol(speaker: Speaker, fitted: Fit) -> Speaker:
+    is_refused = speaker.templates and odd_takes(speaker.pieces, fitted.backends)
+    return replace(speaker, templates={}) if is_refused else speaker
