@@ -32,6 +32,9 @@ _ENOUGH_ALONE = 7.3
 _LEAST_SCORE, _SURE_SCORE = 3.5, 8.5
 _LETTER_WEIGHT, _ENOUGH_TOGETHER = 7.5, -19.5
 
+# Words that were left out are placed all the same, as phones that are brief and fit badly.
+_RUSHED_FRAMES, _MOST_RUSHED = 4, 0.3
+
 # Speech that the text does not account for, as a share of the speech that it does.
 _MOST_UNEXPLAINED, _UNEXPLAINED_WEIGHT = 0.4, 0.8
 _MISFIT = -2.0
@@ -84,6 +87,8 @@ def sentence_score(alignment: Alignment, words: Sequence[Word]) -> float:
     fits, durations = by_phone(alignment, known)
     unexplained = _unexplained_share(alignment, known)
     if unexplained > _MOST_UNEXPLAINED:  # Or reading out the whole vocabulary would pass.
+        return -math.inf
+    if np.mean((durations <= _RUSHED_FRAMES) & (fits < 0)) > _MOST_RUSHED:
         return -math.inf
     # A wrong text is made to fit by squeezing some phones and stretching others.
     unevenness = np.log(durations).std()
