@@ -6,8 +6,6 @@ from voicelab.conditions.opening import degrade, describe, notes_on, open_condit
 from voicelab.conditions.telephone import phone
 from voicelab.conditions.weights import read_weights
 
-CONDITIONS = open_conditions(["clean", "noise", "phone"])
-
 __all__ = [
     "Condition",
     "clean",

@@ -8,8 +8,8 @@ import av
 import numpy as np
 
 from voicecore.audio import RATE_HZ, Samples, resample
+from voicecore.dsp.channels import LINE_RATE_HZ, handset
 from voicelab.conditions.family import Family, Setting
-from voicelab.conditions.telephone import LINE_RATE_HZ, handset
 from voicelab.errors import BadConditionError
 
 _PADDING = RATE_HZ // 5  # Silence that pushes the end of the clip through a codec's delay.
