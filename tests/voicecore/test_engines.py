@@ -44,7 +44,7 @@ def test_truncated_builtin_weights_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize("spoil", [np.zeros_like, np.flipud])
-@pytest.mark.parametrize("array", ["wide.axes", "narrow.mixture.means"])
+@pytest.mark.parametrize("array", ["wide.texture.axes", "narrow.sounds.summary.means"])
 def test_wrong_builtin_weights_fail_the_self_test(tmp_path, array, spoil):
     parameters = read_parameters(MODELS / builtin.PARAMETERS_FILE)
     write_parameters(tmp_path / "wrong.npz", parameters | {array: spoil(parameters[array])})

@@ -5,7 +5,9 @@ from voicelab.corpus import read_corpus
 from voicelab.errors import BadCorpusError
 from voicelab.storage import write_parameters
 from voicelab.training.augmentation import change_speed
-from voicelab.training.extractor import train_extractors, train_mixture
+from voicelab.training.axes import speaker_axes
+from voicelab.training.extractor import train_extractors
+from voicelab.training.summaries import train_mixture
 
 
 def test_a_mixture_finds_the_gaussians_that_made_its_frames():
@@ -16,6 +18,18 @@ def test_a_mixture_finds_the_gaussians_that_made_its_frames():
     assert mixture.weights[order] == pytest.approx([0.75, 0.25], abs=0.02)
     assert mixture.means[order, 0] == pytest.approx([-5, 5], abs=0.3)
     assert mixture.variances[order, 0] == pytest.approx([1, 4], rel=0.2)
+
+
+def test_the_axes_keep_what_parts_voices_and_drop_what_varies_within_one():
+    rng = np.random.default_rng(0)
+    voices = np.repeat(np.arange(40), 10)
+    statistics = rng.normal(0, 0.1, (400, 100))
+    statistics[:, 0] += rng.normal(0, 1, 40)[voices]
+    statistics[:, 1] += rng.normal(0, 10, 400)  # Even the voices' means vary most in this one.
+    axis = speaker_axes(np.float32(statistics), voices, 2)
+    best = max(abs(np.corrcoef(statistics @ a, statistics[:, 0])[0, 1]) for a in axis.T)
+    assert best > 0.95
+    assert np.abs(axis[0]).max() > 10 * np.abs(axis[1]).max()
 
 
 def test_speeding_up_raises_the_pitch_by_the_same_factor():
