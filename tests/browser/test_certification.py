@@ -56,7 +56,7 @@ def test_an_officer_certifies_watches_and_revokes_a_verifier(browser, server, ve
     assert NAME in browser.page.locator("h1").inner_text()
     service_page = browser.page.url
 
-    verifier.restart(threshold=model_card("builtin").wide.match + 0.002)
+    verifier.restart(threshold=model_card("builtin").threshold + 0.05)
     for _ in range(240):
         browser.page.goto(service_page)
         if "Suspended" in browser.page.locator("h1").inner_text():

@@ -63,12 +63,12 @@ class RemoteVerifier:
             process.communicate(timeout=30)
 
     def restart(self, *, threshold=None):
-        """`threshold` replaces the engine's. Both engines' lie between 0 and 0.5."""
+        """`threshold` replaces the engine's, as a log-likelihood ratio."""
         self.stop()
         if threshold is not None:
             file = self.code / "voicecore" / "models" / f"{self.engine}.json"
             card = json.loads(file.read_text())
-            card["wide"]["match"] = threshold
+            card["threshold"] = threshold
             file.write_text(json.dumps(card))
         self.start()
 
