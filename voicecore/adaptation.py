@@ -17,10 +17,10 @@ from voicecore.results import SpoofRisk
 from voicecore.screening.irregular import spoof_risk
 from voicecore.voiceprints import Voiceprint
 
-MARGIN = 0.05  # Above the threshold.
-STEP = 0.08  # One recording's share of the copy.
-PULL = 0.08  # The enrolment's share at each step, so recordings never make up more than half.
-MAX_DRIFT_DEGREES = 20.0
+MARGIN = 2.0  # Above the threshold: seven times the likelihood ratio that an accept needs.
+STEP = 0.1  # One recording's share of the copy.
+PULL = 0.1  # The enrolment's share at each step, so recordings make up about half at most.
+MAX_DRIFT_DEGREES = 15.0
 
 
 def adapted(
