@@ -6,6 +6,7 @@ import click
 
 from sayso.cli.calibrate import calibrate
 from sayso.cli.evaluate import evaluate
+from sayso.cli.words import words
 from voicecore.cards import MODELS
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -24,6 +25,7 @@ def lab() -> None:
 
 lab.add_command(evaluate)
 lab.add_command(calibrate)
+lab.add_command(words)
 
 
 @lab.command()
