@@ -38,7 +38,6 @@ class CamPlusPlus:
             if node.op_type == "Constant":
                 value = onnx.numpy_helper.to_array(node.attribute[0].t)
                 weights[node.output[0]] = torch.tensor(value)
-        self._ends_in_relu = graph.node[-1].op_type == "Relu"  # Some exports do.
         self._layers = [
             _layer(node, [weights[name] for name in node.input[1:]])
             for node in graph.node
@@ -56,8 +55,7 @@ class CamPlusPlus:
             x = next(layers)(x)
         x = x.relu()
         x = next(layers)(torch.cat([x.mean(-1), x.std(-1)], -1)[..., None])
-        x = next(layers)(x[..., 0])[0]
-        return x.relu() if self._ends_in_relu else x
+        return next(layers)(x[..., 0])[0]
 
 
 def _layer(node: Any, weights: list[Any]) -> Layer:
