@@ -1,24 +1,27 @@
-"""What adaptation gains and costs, on the half of dev that its settings were not chosen on.
+"""What adaptation gains and costs, on the half of dev that nothing was tuned or calibrated on.
 
 Each speaker logs in with the start of one chapter. The frozen voiceprints and the adapted ones
 are then tried on the same other clips, none of which was ever offered for adaptation.
 """
 
 import sys
+import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks import material
-from benchmarks.places import TEST_DATA
+from benchmarks.places import EMBEDDINGS, TEST_DATA
 from voicecore import checks
 from voicecore.adaptation import MARGIN
 from voicecore.engines import Engine, load_engine
 from voicecore.errors import EnrolmentRefusedError
 from voicecore.voiceprints import Voiceprint
-from voicelab.corpus import Clip, Role, clip_digest, open_corpus
+from voicelab.calibration import EmbedderSource, calibrate, write_calibration
+from voicelab.corpus import Clip, Corpus, Role, open_corpus
 from voicelab.corpus.clips import by_speaker
 
 _LOGINS = 6
@@ -40,18 +43,25 @@ def main() -> None:
     corpus, weights = open_corpus(TEST_DATA / "dev"), material.speaker_model()
     enrolments, tests = by_speaker(corpus.having(Role.ENROL)), by_speaker(corpus.having(Role.TEST))
     names = sorted(enrolments.keys() & tests.keys())[1::2]
+    rest = replace(corpus, clips=tuple(clip for clip in corpus.clips if clip.speaker not in names))
     for name in ("neural", "builtin") if weights else ("builtin",):
-        engine = load_engine(name, speaker_model=weights)
+        engine = _calibrated(name, weights, [rest, open_corpus(TEST_DATA / "accented")])
         people = [p for each in names if (p := _log_in(engine, enrolments[each], tests[each]))]
         print(
-            f"\n{name}: {len(people)} of {len(names)} speakers enrolled. "
+            f"{name}: {len(people)} of {len(names)} speakers enrolled. "
             f"{sum(p.changes for p in people)} of {sum(len(p.logins) for p in people)} logins "
             "changed a copy."
         )
-        heard = (clip for each in names for clip in (*enrolments[each], *tests[each]))
-        if any(clip_digest(clip) in engine.card.fitted_on for clip in heard):
-            print("The engine was calibrated on these speakers, which flatters both columns.")
         _report(engine, people)
+
+
+def _calibrated(name: str, weights: Path | None, corpora: Sequence[Corpus]) -> Engine:
+    """The shipped calibration has heard every speaker of dev, so make one that has not."""
+    print(f"\nCalibrating {name} on the other speakers. This takes some minutes.", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        calibration = calibrate(EmbedderSource(name, weights, EMBEDDINGS), corpora)
+        write_calibration(calibration, Path(folder))
+        return load_engine(name, speaker_model=weights, calibration=Path(folder))
 
 
 def _log_in(engine: Engine, enrolment: Sequence[Clip], tests: Sequence[Clip]) -> Person | None:

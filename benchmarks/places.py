@@ -11,3 +11,4 @@ SPEAKER_MODEL = Path(
     or TEST_DATA.parent / "models" / "test-speaker-model" / "campplus.onnx"
 )
 DOWNLOADS = REPOSITORY / ".cache" / "models"
+EMBEDDINGS = REPOSITORY / ".cache" / "embeddings"
