@@ -1,8 +1,6 @@
 """`sayso lab evaluate`: error rates of a verifier on a corpus. Only --service needs an instance."""
 
 import json
-import re
-import shlex
 import signal
 import sys
 from collections.abc import Iterator
@@ -13,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sayso.cli import lab_runs
 from sayso.cli.engines import choose_engine, engine_option, weights_of
 
 if TYPE_CHECKING:
@@ -20,10 +19,6 @@ if TYPE_CHECKING:
     from voicelab.systems import System
 
 _SERVICE_IMPOSTORS = 3_000  # Each trial is a whole check there, and may be billed.
-_NOT_IN_FIGURES = {"scores", "report", "det", "as_json"}
-
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_OUT = click.Path(dir_okay=False, readable=False, path_type=Path)
 _COUNT = click.IntRange(1)
 
 
@@ -36,10 +31,12 @@ def _list_conditions(context: click.Context, _: click.Parameter, wanted: bool) -
 
 
 @click.command()
-@click.argument("path", metavar="CORPUS", type=click.Path(exists=True, path_type=Path))
+@click.argument("path", metavar="CORPUS", type=lab_runs.CORPUS)
 @engine_option
-@click.option("--calibration", type=_FOLDER, help="A folder that `sayso lab calibrate` wrote.")
-@click.option("--baseline", is_flag=True, help="Also run CAM++ with a mean embedding and cosine.")
+@click.option(
+    "--calibration", type=lab_runs.FOLDER, help="A folder that `sayso lab calibrate` wrote."
+)
+@lab_runs.baseline_option
 @click.option("--service", metavar="ID", help="Evaluate a verifier through the BCA's protocol.")
 @click.option("--system", metavar="FILE.py:NAME", multiple=True, help="Evaluate your own system.")
 @click.option(
@@ -57,8 +54,8 @@ def _list_conditions(context: click.Context, _: click.Parameter, wanted: bool) -
     help="List the conditions and their groups, and exit.",
 )
 @click.option("--weights", metavar="A=3,B=1", default="", help="How common each condition is.")
-@click.option("--noises", type=_FOLDER, help="By default `noise`, in or beside the corpus.")
-@click.option("--rooms", type=_FOLDER, help="By default `rooms`, in or beside the corpus.")
+@lab_runs.noises_option
+@lab_runs.rooms_option
 @click.option("--speakers", metavar="N", type=click.IntRange(2), help="Sample N speakers.")
 @click.option("--tests", metavar="N", type=_COUNT, help="Sample N test clips of each speaker.")
 @click.option(
@@ -67,9 +64,11 @@ def _list_conditions(context: click.Context, _: click.Parameter, wanted: bool) -
     type=_COUNT,
     help=f"Sample N impostor trials. By default all, or {_SERVICE_IMPOSTORS} with --service.",
 )
-@click.option("--scores", metavar="OUT.tsv", type=_OUT, help="Write a row for each trial.")
-@click.option("--report", metavar="OUT.html", type=_OUT, help="Write a self-contained report.")
-@click.option("--det", metavar="OUT.svg", type=_OUT, help="Write a small DET plot.")
+@click.option(
+    "--scores", metavar="OUT.tsv", type=lab_runs.OUT_FILE, help="Write a row for each trial."
+)
+@lab_runs.report_option
+@lab_runs.det_option
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as one line of JSON.")
 def evaluate(
     *,
@@ -93,12 +92,11 @@ def evaluate(
 ) -> None:
     """Measure error rates on a folder with a clips.tsv, or with a folder for each speaker."""
     from voicelab import evaluation
-    from voicelab.analysis import summarise
     from voicelab.conditions import open_conditions, read_weights
     from voicelab.corpus import open_corpus
     from voicelab.evaluation.outputs import replacing, require_writable
     from voicelab.evaluation.progress import ProgressLine
-    from voicelab.report import as_text, det_svg, write_html, write_scores
+    from voicelab.report import as_text, write_scores
 
     corpus = open_corpus(path)
     names = ",".join(conditions or ["clean"]).split(",")
@@ -126,23 +124,12 @@ def evaluate(
             impostor_trials=impostors or (_SERVICE_IMPOSTORS if service else None),
             progress=ProgressLine(sys.stderr),
         )
-    found = replace(
-        found,
-        baseline="baseline" if baseline else None,
-        weights=shares,
-        command=_command(click.get_current_context()),
-    )
+    found = replace(found, baseline="baseline" if baseline else None, weights=shares)
 
     if scores:
         with replacing(scores) as draft:
             write_scores(found, draft)
-    summary = summarise(found)
-    if report:
-        with replacing(report) as draft:
-            write_html(found, draft, summary=summary)
-    if det:
-        with replacing(det) as draft:
-            draft.write_text(det_svg(summary), encoding="utf-8")
+    summary = lab_runs.write_reports(found, report=report, det=det)
     click.echo(json.dumps(summary.as_json()) if as_json else as_text(summary))
 
 
@@ -169,27 +156,7 @@ def _local_systems(
 def _inputs(corpus: "Corpus", systems: list["System[Any]"]) -> Iterator[Path]:
     from voicelab.plugins import plugin_files
 
-    yield from (clip.path for clip in corpus.clips)
-    yield from [corpus.listing] if corpus.listing else []
+    yield from corpus.files
     for system in systems:
         yield from system.about.files
     yield from plugin_files()
-
-
-def _command(context: click.Context) -> str:
-    """What makes the same figures again. Reports travel, so it names no folder above a file."""
-    words = []
-    for parameter in context.command.params:
-        given = context.params.get(parameter.name or "")
-        if not given or parameter.name in _NOT_IN_FIGURES:
-            continue
-        for value in given if isinstance(given, tuple) else [given]:
-            if isinstance(parameter, click.Option):
-                words.append(parameter.opts[0])
-            if value is not True:
-                words.append(value.resolve().name if isinstance(value, Path) else _bare(str(value)))
-    return shlex.join(["sayso", "lab", "evaluate", *words])
-
-
-def _bare(names: str) -> str:
-    return re.sub(r"[^,+]*[/\\]", "", names)

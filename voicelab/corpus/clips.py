@@ -57,6 +57,10 @@ class Corpus:
     def name(self) -> str:
         return self.folder.resolve().name
 
+    @property
+    def files(self) -> list[Path]:
+        return [*filter(None, [self.listing]), *(clip.path for clip in self.clips)]
+
     def having(self, role: Role) -> list[Clip]:
         return [clip for clip in self.clips if clip.role is role]
 

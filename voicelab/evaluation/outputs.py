@@ -11,10 +11,18 @@ from voicelab.corpus.folders import is_recording
 from voicelab.errors import BadOutputError
 
 
-def require_writable(outputs: Sequence[Path], *, inputs: Iterable[Path]) -> None:
+def require_writable(
+    outputs: Sequence[Path], *, inputs: Iterable[Path] = (), new_folder: Path | None = None
+) -> None:
+    """`new_folder` need not exist, since the run will make it once it has something to write."""
     files = [path for path in outputs if not _is_stream(path)]
-    if len({path.resolve() for path in files}) < len(files):
+    to_make = _missing(new_folder.resolve()) if new_folder else []
+    if len({*to_make, *(path.resolve() for path in files)}) < len(to_make) + len(files):
         raise BadOutputError("Give each output a file of its own.")
+    for path in files:
+        folder = path.resolve().parent
+        with _explaining(path):
+            tempfile.TemporaryFile(dir=to_make[-1].parent if folder in to_make else folder).close()
     existing = [path for path in files if path.exists()]
     # By identity, since links and letter case give one file many names.
     read = {_identity(path) for path in inputs if path.exists()} if existing else set()
@@ -23,9 +31,6 @@ def require_writable(outputs: Sequence[Path], *, inputs: Iterable[Path]) -> None
             raise BadOutputError(f"{path} is an input: choose another name for the output.")
         if not os.access(path, os.W_OK):
             raise BadOutputError(f"{path} cannot be written: it is read-only.")
-    for path in files:
-        with _explaining(path):
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
 
 
 @contextmanager
@@ -49,6 +54,11 @@ def _explaining(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise BadOutputError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def _missing(folder: Path) -> list[Path]:
+    """Return the folders that making this one would make, from the innermost out."""
+    return [each for each in (folder, *folder.parents) if not each.exists()]
 
 
 def _is_stream(path: Path) -> bool:
