@@ -13,6 +13,7 @@ import click
 
 from sayso.cli import lab_runs
 from sayso.cli.engines import choose_engine, engine_option, weights_of
+from voicecore.cards import ENGINE_NAMES, calibration_files
 
 if TYPE_CHECKING:
     from voicelab.corpus import Corpus
@@ -145,12 +146,18 @@ def _local_systems(
 
     systems: list[System[Any]] = [*map(PluggedSystem, plugins)]
     if with_engine:
-        systems.append(EngineSystem(*choose_engine(engine), calibration))
+        name, weights = choose_engine(engine or _only_engine_in(calibration))
+        systems.append(EngineSystem(name, weights, calibration))
     if baseline and (campplus := weights_of("neural")):
         from voicelab.systems.baseline import baselines
 
         systems += baselines(campplus)
     return systems
+
+
+def _only_engine_in(calibration: Path | None) -> str | None:
+    carded = [name for name in ENGINE_NAMES if calibration_files(name, calibration)[0].exists()]
+    return carded[0] if len(carded) == 1 else None
 
 
 def _inputs(corpus: "Corpus", systems: list["System[Any]"]) -> Iterator[Path]:

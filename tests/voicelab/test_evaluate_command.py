@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import textwrap
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from click.testing import CliRunner
 from sayso.cli import main
 from tests.voicelab.hummers import hum, make_corpus, record
 from voicecore import checks
+from voicecore.cards import calibration_files
 from voicecore.dsp.spectra import log_mel, power_spectra
 from voicecore.engines import load_engine
 from voicecore.engines.neural import NeuralEmbedder
@@ -19,6 +21,7 @@ from voicecore.results import Outcome
 from voicelab.corpus import Role, open_corpus
 from voicelab.systems import Utterance
 from voicelab.systems.baseline import baselines
+from voicelab.systems.engine import EngineSystem
 
 EAR = ("--system", "tests.voicelab.hummers:Ear")
 MANUAL = Path(__file__).parents[2] / "docs/lab.md"
@@ -117,6 +120,16 @@ def test_an_engine_that_enrols_nobody_says_why(folder):
     result = evaluate(folder, "--engine", "builtin")
     assert result.exit_code == 2
     assert "builtin enrolled nobody who has test clips. It refused Ann (too short)" in result.stderr
+    assert "It needs 12 s of speech, in clips of 2 s or more." in result.stderr
+
+
+def test_a_calibration_of_one_engine_chooses_it_and_is_named_in_its_description(folder, tmp_path):
+    (own := tmp_path / "office").mkdir()
+    for file in calibration_files("builtin"):
+        shutil.copy(file, own)
+    assert "builtin enrolled nobody" in evaluate(folder, "--calibration", own).stderr
+    assert "the calibration in office" in EngineSystem("builtin", None, own).about.description
+    assert "calibration" not in EngineSystem("builtin").about.description
 
 
 def test_conditions_are_listed_without_a_corpus():

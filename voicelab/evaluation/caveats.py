@@ -26,7 +26,7 @@ def on_calibration(about: About, corpus: Corpus) -> Iterator[str]:
 
 
 def on_enrolment(about: About, enrolments: Sequence[Enrolment]) -> Iterator[str]:
-    if refused := refusals(enrolments):
+    if refused := _refusals(enrolments):
         yield f"{about.name} did not enrol {count(len(refused), 'speaker')}: {some_of(refused)}."
     if again := [enrolment.speaker for enrolment in enrolments if enrolment.second_try]:
         yield (
@@ -35,7 +35,13 @@ def on_enrolment(about: About, enrolments: Sequence[Enrolment]) -> Iterator[str]
         )
 
 
-def refusals(enrolments: Sequence[Enrolment]) -> list[str]:
+def on_enrolling_nobody(about: About, enrolments: Sequence[Enrolment]) -> str:
+    needs = f" It needs {about.enrols_on}." if about.enrols_on else ""
+    refused = some_of(_refusals(enrolments))
+    return f"{about.name} enrolled nobody who has test clips. It refused {refused}.{needs}"
+
+
+def _refusals(enrolments: Sequence[Enrolment]) -> list[str]:
     return [
         f"{enrolment.speaker} ({enrolment.refusal.replace('_', ' ')})"
         for enrolment in enrolments

@@ -21,7 +21,7 @@ from voicelab.evaluation.preflight import require_audio, require_trials
 from voicelab.evaluation.stages import Progress, Stage
 from voicelab.systems import About, System
 from voicelab.trials import Evaluation, Trials
-from voicelab.wording import count, some_of
+from voicelab.wording import count
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -102,10 +102,7 @@ def _run(systems: Mapping[About, System[Any]], threads: int | None, plan: _Plan)
         for (about, system), own in zip(systems.items(), enrolments, strict=True):
             models = {e.speaker: e.model for e in own if e.refusal is None}
             if models.keys().isdisjoint(owners):
-                raise BadCorpusError(
-                    f"{about.name} enrolled nobody who has test clips. It refused "
-                    f"{some_of(caveats.refusals(own))}."
-                )
+                raise BadCorpusError(caveats.on_enrolling_nobody(about, own))
             enrolled.append(Enrolled(system, list(models.values())))
             tried.append(
                 pairs_to_try(

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voicecore import checks
-from voicecore.cards import calibration_folder
+from voicecore.cards import MODELS, calibration_folder
 from voicecore.engines import Engine, load_engine
 from voicecore.errors import EnrolmentRefusedError
 from voicecore.results import Outcome
+from voicecore.screening.gates import MIN_ENROLMENT_SECONDS
+from voicecore.screening.quality import MIN_CLIP_SECONDS
 from voicecore.voiceprints import Voiceprint
 from voicelab.errors import NotEnrolledError
 from voicelab.systems.interface import About, Answer, Utterance
@@ -24,14 +26,18 @@ class EngineSystem:
     def about(self) -> About:
         card = self._engine.card
         weights = [self.speaker_model] if self.speaker_model else []
+        folder = calibration_folder(self.calibration)
+        own = "" if folder == MODELS.resolve() else f", with the calibration in {folder.name}"
         return About(
             name=self.name,
-            description=f"Sayso's {self.name} engine ({card.model_id}): the quality and spoof "
-            "screens and the speaker check, without the words check.",
+            description=f"Sayso's {self.name} engine ({card.model_id}{own}): the quality and "
+            "spoof screens and the speaker check, without the words check.",
             threshold=card.threshold,
             scores_are_llrs=True,
             fitted_on=frozenset(card.fitted_on),
-            files=(*weights, *calibration_folder(self.calibration).glob(f"{self.name}*")),
+            files=(*weights, *folder.glob(f"{self.name}*")),
+            enrols_on=f"{MIN_ENROLMENT_SECONDS:g} s of speech, in clips of {MIN_CLIP_SECONDS:g} s "
+            "or more",
         )
 
     def enrol(self, speaker: str, takes: Sequence[Utterance]) -> Voiceprint:

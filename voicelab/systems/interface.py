@@ -32,6 +32,7 @@ class About:
     scores_are_llrs: bool = False  # Natural-log likelihood ratios.
     fitted_on: frozenset[str] = frozenset()  # A `clip_digest` per speaker it was calibrated on.
     files: tuple[Path, ...] = ()  # What it reads, which no output may overwrite.
+    enrols_on: str = ""  # What it needs of a speaker, to tell an operator whose corpus lacks it.
     # None: the system and its models are pickled, and it runs in a process on each core.
     # A number: it stays in this process, and that many threads call it at once.
     threads: int | None = None
