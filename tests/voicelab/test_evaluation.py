@@ -125,7 +125,7 @@ def test_a_system_that_only_scores_gets_a_threshold_from_the_clean_trials(folder
     noisy, clean = found.trials
     assert noisy.threshold == clean.threshold == pytest.approx(-179.86, abs=0.01)
     assert np.array_equal(clean.matches, clean.genuine)
-    assert "favours it" in found.notes[0]
+    assert "no false match in this run's 27 clean impostor trials, which favours" in found.notes[0]
 
 
 def test_calibration_on_the_same_speakers_is_said_first_even_in_a_sample(folder):

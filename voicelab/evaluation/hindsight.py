@@ -22,8 +22,12 @@ def decide_with_hindsight(of_system: Sequence[Trials]) -> tuple[list[Trials], st
         replace(t, threshold=threshold, matches=(t.scores >= threshold) & ~t.cannot_tell)
         for t in of_system
     ]
+    aim = (
+        f"{_FALSE_MATCH_RATE:.2%} false matches in this run's"
+        if len(scores) * _FALSE_MATCH_RATE >= 1
+        else f"no false match in this run's {len(scores):,}"
+    )
     return decided, (
-        f"{basis.system} has no threshold of its own. It was given the best one for "
-        f"{_FALSE_MATCH_RATE:.2%} false matches in this run's {basis.condition} trials, which "
-        "favours it."
+        f"{basis.system} has no threshold of its own. It was given the best one for {aim} "
+        f"{basis.condition} impostor trials, which favours it."
     )
