@@ -201,3 +201,19 @@ def test_names_are_written_as_they_are_unless_they_would_break_a_row(tmp_path):
     rows = rows_of(Evaluation(trials=(trials,)), tmp_path)[1:]
     assert [row[2] for row in rows] == [*paths[:3], "d\\te\\r\\nf\\u2028.wav"]
     assert {row[1] for row in rows} == {"007"}
+
+
+def test_a_name_is_no_formula_in_a_spreadsheet_and_a_harmless_one_still_joins(tmp_path):
+    formulas = ("=A1", " =1", "@SUM(A1)", "-2+3+cmd|' /C calc'!A0", '+HYPERLINK("x")', "\uff1dA1")
+    plain = ("+4420", "-Xa_1/take-2.wav", "@ann", "a=b (1).wav")
+    trials = trials_from([1] * 10, ["=1+1"], ["=1+1"] * 10, paths=formulas + plain)
+    rows = rows_of(Evaluation(trials=(trials,)), tmp_path)[1:]
+    assert [row[2] for row in rows] == [*(f"'{name}" for name in formulas), *plain]
+    assert {row[1] for row in rows} == {"'=1+1"}
+
+
+def test_the_page_claims_no_shipped_threshold_where_each_fold_had_its_own(evaluation, tmp_path):
+    trials = evaluation.trials[0]
+    folds = replace(trials, threshold=np.arange(len(trials.claimed), dtype=float))
+    assert "At its shipped threshold, " in page_of(Evaluation(trials=(trials,)), tmp_path)
+    assert "By its own decisions, " in page_of(Evaluation(trials=(folds,)), tmp_path)

@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from voicelab.report import wording
+from voicelab.wording import count
 
 
 def render(template: str, **values: object) -> str:
@@ -23,8 +24,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    for name in ("percent", "percent_span", "number", "number_span", "score", "odds", "counted"):
+    for name in ("percent", "percent_span", "number", "number_span", "score", "odds"):
         environment.filters[name] = getattr(wording, name)
+    environment.filters["counted"] = count
     environment.filters["thousands"] = "{:,}".format
     return environment
 

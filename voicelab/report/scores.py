@@ -1,6 +1,7 @@
 """The file of scores: a row for each trial of the system under test."""
 
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,9 @@ import numpy as np
 
 from voicelab.report.wording import printable
 from voicelab.trials import Evaluation, Trials
+
+# A sign before a plain name, as in +4420 or -Xa1/2.wav, computes nothing, and such rows must join.
+_FORMULA = re.compile(r" *([=\uff1d]|[-+@\uff0b\uff0d\uff20].*[^\w ./\\-])")
 
 
 def write_scores(evaluation: Evaluation, path: Path) -> None:
@@ -57,4 +61,6 @@ def _lowest_score(trials: Trials) -> float:
 def _cell(text: str) -> str:
     """Leave text as it is, unless a reader of tables would take it for more or less than a cell."""
     text = printable(text)
+    if _FORMULA.match(text):
+        return f"'{text}"
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text

@@ -6,13 +6,13 @@ from unicodedata import combining, east_asian_width
 from voicelab.analysis import Estimate, Result, Summary
 from voicelab.analysis.figures import OperatingPoint
 from voicelab.report import wording
-from voicelab.report.wording import MISSING, counted, printable
+from voicelab.report.wording import MISSING, printable
+from voicelab.wording import count, some_of
 
 _KEY = (
     "FMR and FNMR are false matches and false non-matches at the shipped threshold.\n"
     '"Cannot tell" counts in the FNMR. In brackets: 95% intervals by speaker.'
 )
-_MOST_NAMES = 8
 
 
 def as_text(summary: Summary) -> str:
@@ -26,12 +26,11 @@ def as_text(summary: Summary) -> str:
 def _block(summary: Summary, results: Sequence[Result]) -> Iterator[str]:
     first = results[0]
     yield printable(
-        f"{first.system} on {first.corpus}: {counted(first.enrolled, 'speaker')} enrolled, "
+        f"{first.system} on {first.corpus}: {count(first.enrolled, 'speaker')} enrolled, "
         f"{first.genuine_trials:,} genuine and {first.impostor_trials:,} impostor trials"
     )
     if failed := first.failed_to_enrol:
-        more = f" and {len(failed) - _MOST_NAMES} more" if len(failed) > _MOST_NAMES else ""
-        yield printable(f"Failed to enrol: {', '.join(failed[:_MOST_NAMES])}{more}")
+        yield printable(f"Failed to enrol: {some_of(failed)}")
     rows = [["condition", "EER", "FMR", "FNMR", "cannot tell", "EER / baseline's"]]
     for result in results:
         ratio = result.eer_ratio

@@ -44,10 +44,6 @@ def odds(share: float) -> str:
     return f"1 in {float(f'{1 / share:.2g}'):,.0f}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _span(estimate: Estimate, scale: int) -> str:
     """Write the low end no finer than the value, or one near zero would trail on."""
     low = _digits(scale * estimate.low, max(2, _decimals(scale * estimate.value)))
