@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from voicelab.corpus import read_corpus
-from voicelab.errors import BadCorpusError
+from voicelab.errors import BadCorpusError, BadOutputError
 from voicelab.storage import write_parameters
 from voicelab.training.augmentation import change_speed
 from voicelab.training.axes import speaker_axes
 from voicelab.training.extractor import train_extractors
+from voicelab.training.jobs import train_builtin, train_speech_detector
 from voicelab.training.summaries import train_mixture
 
 
@@ -42,6 +43,14 @@ def test_the_same_parameters_give_the_same_file_on_another_day(tmp_path, time_ma
         time_machine.move_to(f"{year}-01-01")
         write_parameters(tmp_path / f"{year}.npz", {"means": np.ones(3)})
     assert (tmp_path / "2027.npz").read_bytes() == (tmp_path / "2028.npz").read_bytes()
+
+
+def test_an_unwritable_folder_is_refused_before_any_training(tmp_path):
+    (file := tmp_path / "file").touch()
+    with pytest.raises(BadOutputError, match="cannot be written"):
+        train_builtin(tmp_path, file / "out")
+    with pytest.raises(BadOutputError, match="cannot be written"):
+        train_speech_detector(tmp_path, tmp_path, file / "out")
 
 
 @pytest.mark.corpus

@@ -12,6 +12,7 @@ from voicecore.screening import irregular
 from voicecore.screening.quality import quality_fault
 from voicelab.corpus import read_corpus
 from voicelab.errors import BadCorpusError
+from voicelab.evaluation.outputs import require_writable
 from voicelab.storage import write_parameters
 from voicelab.training.detector import train_detector
 from voicelab.training.extractor import train_extractors
@@ -21,6 +22,7 @@ _LEAST_MINUTES = 10
 
 def train_builtin(corpus: Path, out: Path) -> Path:
     path = out / builtin.PARAMETERS_FILE
+    require_writable([path], new_folder=out)
     with threadpool_limits(1):  # Threads would change the order of sums, and so the result.
         write_parameters(path, train_extractors(read_corpus(corpus)))
     return path
@@ -28,6 +30,7 @@ def train_builtin(corpus: Path, out: Path) -> Path:
 
 def train_speech_detector(corpus: Path, noises: Path, out: Path) -> Path:
     path = out / irregular.PARAMETERS_FILE
+    require_writable([path], new_folder=out)
     sounds = [_noise(file) for file in sorted(noises.glob("[!.]*")) if file.is_file()]
     if not sounds:
         raise BadCorpusError(f"{noises} holds no recordings.")
