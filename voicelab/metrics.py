@@ -86,10 +86,6 @@ def equal_error_rate(genuine_scores: Scores, impostor_scores: Scores) -> float:
     return float(error_curve(genuine_scores, impostor_scores).equal_error_rate())
 
 
-def match_rate(scores: Scores, threshold: float) -> float:
-    return float(np.mean(scores >= threshold))
-
-
 def threshold_for(impostor_scores: Scores, false_match_rate: float) -> float:
     """Return the lowest threshold that lets through at most that share of these scores."""
     allowed = int(false_match_rate * len(impostor_scores))

@@ -14,7 +14,6 @@ from voicelab.metrics import (
     equal_error_rate,
     error_curve,
     llr_costs,
-    match_rate,
     threshold_for,
 )
 
@@ -23,6 +22,10 @@ seeded = settings(derandomize=True, deadline=None)
 # Few values, so that ties abound.
 scored = st.lists(st.integers(-6, 6), min_size=1, max_size=30).map(np.float32)
 some_missing = st.lists(st.integers(-6, 6) | st.just(-np.inf), min_size=1).map(np.float32)
+
+
+def match_rate(scores, threshold):
+    return np.mean(scores >= threshold)
 
 
 def labelled(genuine, impostor):
