@@ -37,6 +37,7 @@ class Loss:
     nats: float  # Negative if the right words were ahead.
     start: int  # The right words' places in the reading.
     stop: int
+    is_figure: bool
 
 
 def losses(
@@ -48,9 +49,10 @@ def losses(
         words = [said.word for said in phrase]
         for contest in contests(phrase, line.role):
             start, stop = contest.start, contest.stop
-            gains = _gains(
-                model, frames, reading.words, first + start, first + stop, contest.rivals
-            )
+            # Both networks gloss over a hurried number word, so figures are left to the Gaussians.
+            is_figure = any(said.figure for said in phrase[start:stop])
+            heard = Frames(frames.streams, None) if is_figure else frames
+            gains = _gains(model, heard, reading.words, first + start, first + stop, contest.rivals)
             for rival, nats in zip(contest.rivals, gains, strict=True):
                 text = [*words[:start], *rival.split(), *words[stop:]]
                 if nats > -CLEAR_LEAD and not line.lattice.accepts(text):
@@ -62,6 +64,7 @@ def losses(
                         nats=nats,
                         start=first + start,
                         stop=first + stop,
+                        is_figure=is_figure,
                     )
         first += len(phrase)
 

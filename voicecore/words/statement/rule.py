@@ -80,7 +80,7 @@ def missed_phrases(
 
 def _is_lost(loss: Loss, opinion: SecondOpinion | None) -> bool:
     excess = loss.nats - _most_loss(loss)
-    if opinion and _UNSETTLED_NATS[0] < excess < _UNSETTLED_NATS[1]:
+    if opinion and not loss.is_figure and _UNSETTLED_NATS[0] < excess < _UNSETTLED_NATS[1]:
         excess += _OPINION_WEIGHT * opinion.gains(loss.start, loss.stop, [loss.rival])[0]
     return excess > 0
 
