@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import QuerySet
+
 from bca.protocol.manifest import ServiceDescription
 from bca.protocol.messages import Category
 from bca.services.directory import Listing, Status, listing_of
@@ -44,6 +46,11 @@ def require_accepted(requester: Application | None, service_id: str) -> None:
 def scorable_enrolment(person: Person, service: ServiceDescription) -> Enrolment | None:
     """Return the person's enrolment with a service, unless another model made it."""
     return person.enrolments.filter(service=service.id, model_id=service.model_id).first()
+
+
+def outdated_enrolments(service: ServiceDescription) -> QuerySet[Enrolment]:
+    """Return those that a service still keeps, and can no longer score."""
+    return Enrolment.objects.filter(service=service.id).exclude(model_id=service.model_id)
 
 
 def offers_for(step: VoiceStep, *, now: datetime) -> list[Offer]:

@@ -22,7 +22,7 @@ from idp.voice.advice import advice_for
 from idp.voice.content_policy import allow_uploads_to
 from idp.voice.models import VoiceStep, VoiceUse
 from idp.voice.positions import RECORDING_STAGES, Position, Stage, other_verifiers, position
-from idp.voice.routing import voucher_for
+from idp.voice.routing import outdated_enrolments, voucher_for
 from idp.voice.sealing import sealer
 from idp.voice.tickets import begin_use
 from idp.voice.verdicts import close_tickets, settle
@@ -77,11 +77,18 @@ def _page_context(step: VoiceStep, at: Position, *, now: datetime) -> dict[str, 
         "stopped": advice_for(last) if last and last.outcome == VoiceUse.Outcome.ABORTED else "",
         "expired": given.filter(withdrawn_at=None, renewed=False, expires_at__lte=now).first(),
         "will_wait": has_ever_enrolled(step.person) and not steps.is_vouched_for(step, now=now),
+        "is_outdated": _is_outdated(step, at),
         "can_be_vouched_for": at.stage == Stage.WAITING and voucher_for(step.person, now=now),
         "may_adapt": step.enrolled and _may_adapt(step, at, now=now),
         "max_seconds": MAX_TAKE_SECONDS,
         "sample_voice_url": settings.SAMPLE_VOICE_URL,
     }
+
+
+def _is_outdated(step: VoiceStep, at: Position) -> bool:
+    if not (at.manifest and at.stage == Stage.ENROL):
+        return False
+    return outdated_enrolments(at.manifest.service).filter(person=step.person).exists()
 
 
 def _may_adapt(step: VoiceStep, at: Position, *, now: datetime) -> bool:

@@ -116,10 +116,20 @@ def test_the_old_voice_must_vouch_for_its_replacement_which_then_counts_at_once(
     assert ada.read_aloud(other_voice)["outcome"] == "accept"
 
 
-def test_a_voiceprint_of_another_model_is_never_scored(app, at_check, ada):
+def test_a_voiceprint_of_another_model_is_never_scored_and_its_owner_is_told_why(
+    app, at_check, ada
+):
     Enrolment.objects.update(model_id="an earlier model")
     app.voice_login(ada)
-    assert "Enrol your voice" in ada.text
+    assert "Enrol your voice again" in ada.text
+    assert "has changed how it compares voices" in ada.text
+    assert ada.read_aloud(own_voice)["stage"] == "waiting"
+    outbox.run_due_jobs()
+    assert StoredVoiceprint.objects.get().name == Enrolment.objects.get().voiceprint
+
+    approve_as_operator(Person.objects.get(), now=timezone.now())
+    app.voice_login(ada)
+    assert ada.read_aloud(own_voice)["outcome"] == "accept"
 
 
 def by_waiting(visitor, wait):
