@@ -14,6 +14,7 @@ from idp.accounts.guards import require_fresh_sign_in, require_sign_in
 from idp.controls.pseudonyms import services_knowing
 from idp.hashing import sha256_hex
 from idp.voice.adaptation import adaptation_terms, start_adapting, stop_adapting
+from idp.voice.verdicts import close_tickets
 
 
 @require_http_methods(["GET", "POST"])
@@ -39,7 +40,11 @@ def turn_on(request: HttpRequest, service_id: str) -> HttpResponse:
 def turn_off(request: HttpRequest, service_id: str) -> HttpResponse:
     person = require_sign_in(request).person
     get_object_or_404(services_knowing(person), pk=service_id)
-    stop_adapting(person, service_id=service_id, now=timezone.now())
+    now = timezone.now()
+    stop_adapting(person, service_id=service_id, now=now)
+    # A ticket that is already out names the copy, and the verifier has yet to hear of its erasure.
+    naming = person.voice_uses.filter(manifest__service=service_id).exclude(login_copy="")
+    close_tickets(naming, now=now)
     messages.success(request, "Adaptation is off. Sign-ins use only the voice that you enrolled.")
     return redirect("portal:home")
 

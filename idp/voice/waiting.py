@@ -14,6 +14,7 @@ from idp.accounts.models import Person
 from idp.accounts.notices import notify
 from idp.accounts.roles import log_staff_action
 from idp.accounts.sessions import Factor
+from idp.voice.adaptation import stop_adapting
 from idp.voice.erasure import drop_enrolment
 from idp.voice.models import Enrolment, PasskeyApproval, VoiceHistory
 
@@ -88,6 +89,7 @@ def refuse_new_factors(person: Person, *, by: Person | None, now: datetime) -> N
         raise ApprovalRefusedError(f"Nothing is waiting for {person.email}.")
     for voice in voices:
         drop_enrolment(voice, now=now)
+    stop_adapting(person, now=now)  # The consent may be the thief's.
     factors = Authenticator.objects.filter(user=person)
     # The thief could read the recovery codes, however old they are.
     factors.filter(Q(created_at__gte=min(added_at)) | Q(type=Factor.RECOVERY_CODE)).delete()

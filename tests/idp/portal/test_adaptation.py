@@ -12,6 +12,7 @@ from bca.protocol.signing import read_unverified
 from bca.services.directory import default_service_id
 from common import outbox
 from idp.voice.models import VoiceUse
+from idp.voice.waiting import refuse_new_factors
 from tests.idp.portal.people import (
     assert_the_log_holds,
     bodies,
@@ -20,7 +21,7 @@ from tests.idp.portal.people import (
     person,
     post,
 )
-from tests.support.journeys import another_tab, own_voice
+from tests.support.journeys import add_passkey, another_tab, own_voice
 from verifier.models import LoginCopy, StoredVoiceprint
 
 
@@ -98,9 +99,26 @@ def test_turning_it_off_ends_the_copy_even_before_the_verifier_hears(app, ada, a
     assert_the_log_holds()
 
 
+def test_turning_it_off_closes_a_ticket_that_names_the_copy(app, ada, adapted_use):
+    app.voice_login(ada)
+    ticket = ada.ask_for_ticket().json()
+    turn_off(another_tab(ada))
+    assert ada.upload(ticket, [own_voice(ticket["prompts"][0])]).status_code == 409
+    assert LoginCopy.objects.get().revision == 1
+    assert ada.read_aloud(own_voice)["outcome"] == "accept"
+
+
 def test_reporting_a_use_turns_it_off_and_keeps_the_enrolment(ada, adapted_use):
     ada.open(f"/portal/activity/{adapted_use.id}/report")
     ada.press("Freeze my voice")
+    outbox.run_due_jobs()
+    assert (LoginCopy.objects.count(), StoredVoiceprint.objects.count()) == (0, 1)
+    assert not person().consents.get(purpose="adapt").stands(timezone.now())
+
+
+def test_refusing_a_thiefs_passkey_turns_it_off_too(ada, adapted_use):
+    add_passkey(ada)
+    refuse_new_factors(person(), by=None, now=timezone.now())
     outbox.run_due_jobs()
     assert (LoginCopy.objects.count(), StoredVoiceprint.objects.count()) == (0, 1)
     assert not person().consents.get(purpose="adapt").stands(timezone.now())
