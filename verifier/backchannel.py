@@ -81,7 +81,7 @@ def erase(token: str, *, now: datetime) -> str:
         copies_named_by(ticket).delete()
         spent.finding, spent.erased = Finding.ACCEPT, erasure_mark(ticket, ticket.voiceprint)
         spent.save(update_fields=["finding", "erased"])
-    # Overwriting holds up every other writer, and a test voice is nobody's.
+    # Overwriting holds up every other writer, and monitoring erases a test voice at every visit.
     if not isinstance(ticket, InspectionTicket) and not overwrite_deleted_pages():
         raise OverloadedError("The erasure is not on disk yet. Ask again.")
     return _sign_verdict(spent, admitted.identity, ticket.answer_key, now=now)
