@@ -3,12 +3,13 @@ import subprocess
 import sys
 
 import numpy as np
+import onnx
 import pytest
 
 from voicecore.cards import ENGINE_NAMES, MODELS, model_card
 from voicecore.engines import builtin, load_engine
 from voicecore.engines.parameters import read_parameters
-from voicecore.engines.selftest import run_self_test
+from voicecore.engines.selftest import probe_embeddings, run_self_test
 from voicecore.errors import ModelUnavailableError, SelfTestError
 from voicecore.speaker_model import fetch_speaker_model
 from voicelab.storage import write_parameters
@@ -59,6 +60,21 @@ def test_neural_weights_are_recognised_by_their_output_and_not_their_bytes(speak
     with described.open("ab") as file:
         file.write(b"\x32\x04note")  # The model's doc_string field.
     assert load_engine("neural", speaker_model=described).card.engine == "neural"
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("last", ["Identity", "Relu"])
+def test_an_export_passes_with_or_without_a_relu_at_its_end(speaker_model, tmp_path, last):
+    model = onnx.load(speaker_model)
+    end = model.graph.node[-1]
+    if end.op_type == "Relu":
+        end.op_type = "Identity"
+    end.output[0] = "before"
+    model.graph.node.append(onnx.helper.make_node(last, ["before"], ["embedding"]))
+    onnx.save(model, tmp_path / "export.onnx")
+    embedder = load_engine("neural", speaker_model=tmp_path / "export.onnx").embedder
+    assert embedder.rectified == (last == "Relu")
+    assert probe_embeddings(embedder).min() < 0
 
 
 @pytest.mark.corpus

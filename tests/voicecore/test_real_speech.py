@@ -9,10 +9,10 @@ import pytest
 from voicecore import checks
 from voicecore.audio import decode_file, resample
 from voicecore.cards import ENGINE_NAMES
-from voicecore.dsp.channels import add_noise
+from voicecore.dsp.channels import add_noise, coloured_noise
 from voicecore.engines import load_engine
 from voicecore.errors import EnrolmentRefusedError
-from voicelab.conditions import phone
+from voicelab.conditions import open_conditions, phone
 from voicelab.corpus import Role, read_corpus
 
 pytestmark = pytest.mark.corpus
@@ -96,3 +96,16 @@ def test_speech_in_moderate_noise_is_usable(corpora, noises, name):
     clips = [samples for clips in spoken(corpora / name, Role.TEST) for samples in clips]
     noisy = [add_noise(s, noises[n % len(noises)], snr_db=15) for n, s in enumerate(clips)]
     assert all(checks.inspect(samples, text=None).usable for samples in clips + noisy)
+
+
+def test_speech_in_loud_noise_is_called_noisy_and_not_irregular(corpora):
+    clips = [samples for clips in spoken(corpora / "accented", Role.TEST) for samples in clips]
+    rumble = coloured_noise(10 * 16_000, np.random.default_rng(0), slope=1)
+    faults = {checks.inspect(add_noise(s, rumble, snr_db=3), text=None).fault for s in clips}
+    assert faults == {None, "too_noisy"}
+
+
+def test_a_codec_that_cuts_the_treble_is_never_called_another_speaker(engine, voiceprints, corpora):
+    (opus,) = open_conditions(["opus@6"]).values()
+    found = outcomes(engine, voiceprints, corpora, lambda s: opus(s, np.random.default_rng(0)))
+    assert found["reject"] == 0

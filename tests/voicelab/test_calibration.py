@@ -8,11 +8,13 @@ from scipy.stats import norm
 
 from sayso.cli import main
 from voicecore import checks
+from voicecore.audio import encode_wav
 from voicecore.cards import model_card
 from voicecore.dsp.bandwidth import Band
 from voicecore.engines import load_engine
 from voicecore.engines.backend import unit
 from voicecore.engines.templates import Piece, make_templates
+from voicelab.calibration import EmbedderSource, calibrate
 from voicelab.calibration.backends import fit_backend
 from voicelab.calibration.comparing import on_trials_of
 from voicelab.calibration.fitting import fit, folds
@@ -27,6 +29,7 @@ from voicelab.calibration.validation import (
     measure_enrolment,
 )
 from voicelab.corpus import Role, open_corpus
+from voicelab.errors import BadCorpusError
 
 RECIPE = RECIPES["neural"]
 
@@ -99,6 +102,23 @@ def test_a_back_end_damps_what_varies_within_a_speaker():
     backend = fit_backend(crowd(30, seed=0, room=5), Band.WIDE, RECIPE)
     gains = np.linalg.norm(backend.projection, axis=1)
     assert gains[0] < gains[1:].min() / 2
+
+
+def test_people_who_were_calibrated_on_are_not_crowded_out_by_their_own_voices():
+    known, new = crowd(60, seed=0), crowd(60, seed=1)
+    backends = fit(known, RECIPES["builtin"]).backends
+    found = [run_trials(group, "clean", backends) for group in (known, new)]
+    known_score, new_score = (each.scores[each.genuine].mean() for each in found)
+    assert known_score > new_score - 0.05 * backends[Band.WIDE].slope
+
+
+def test_corpora_that_share_a_recording_are_refused(tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.wav").write_bytes(encode_wav(np.zeros(16_000, np.float32)))
+        (tmp_path / name / "clips.tsv").write_text(f"path,speaker,role\na.wav,{name},test")
+    with pytest.raises(BadCorpusError, match="must not share people"):
+        calibrate(EmbedderSource("builtin"), [open_corpus(tmp_path / n) for n in ("one", "two")])
 
 
 def test_the_scale_is_the_true_likelihood_ratio_of_two_gaussians():

@@ -25,7 +25,8 @@ def band_of(recording: Recording) -> Band:
     treble_pause_db = float(np.median(band_levels_db(recording.power, 4_600, 7_000)))
     edge_db = peak_db(3_850, 4_150)
 
-    no_treble = treble_db < voice_db - 50
+    # A codec at a low rate may end a little above the telephone's band.
+    no_treble = treble_db < voice_db - 50 or peak_db(5_400, 7_000) < voice_db - 70
     only_hiss = treble_db < voice_db - 35 and treble_db < treble_pause_db + 3
     # Crude upsampling mirrors the voice about 4 kHz, which leaves a gap there.
     gap_db = min(treble_db, peak_db(3_000, 3_300)) - edge_db

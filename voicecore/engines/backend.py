@@ -18,7 +18,9 @@ class Backend:
     centre: Floats  # (n_dimensions,)
     projection: Floats  # (n_dimensions, n_dimensions). Damps what varies within one speaker.
     cohort: Floats  # (n_voices, n_dimensions), projected.
+    owners: Floats  # (n_voices,). A number for each person, who has a voice for each condition.
     # The rest are scalars.
+    own_voice: Floats  # Above this cosine, the nearest person of the cohort may be the speaker.
     nearest: Floats  # How many of the cohort count as neighbours.
     cohort_weight: Floats
     slope: Floats  # From likeness to log-likelihood ratio.
@@ -46,5 +48,9 @@ class Backend:
         return np.asarray(enrolled @ heard.T - self.cohort_weight * crowding, np.float32)
 
     def _crowding(self, projected: Floats) -> Floats:
-        closest = np.sort(projected @ self.cohort.T, axis=1)[:, -int(self.nearest) :]
+        cosines = projected @ self.cohort.T
+        # Operators calibrate on their own people, who must not be crowded out by themselves.
+        is_own = self.owners == self.owners[cosines.argmax(axis=1), None]
+        cosines[is_own & (cosines.max(axis=1, keepdims=True) > self.own_voice)] = -1
+        closest = np.sort(cosines, axis=1)[:, -int(self.nearest) :]
         return np.asarray(closest.mean(axis=1), np.float32)

@@ -22,9 +22,12 @@ def open_network(weights: Path) -> tuple[onnxruntime.InferenceSession, bool]:
     options.log_severity_level = 4  # Its errors reach the caller as exceptions.
     try:
         graph, rectified = _without_last_relu(weights)
-        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"]), rectified
+        session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
     except Exception as error:  # The errors of ONNX and its runtime share no other base.
         raise ModelUnavailableError(f"The speaker model {weights} is not ONNX.") from error
+    session.disable_fallback()
+    session._model_bytes = None  # 28 MB, kept only to start again on another provider.
+    return session, rectified
 
 
 def _without_last_relu(weights: Path) -> tuple[bytes, bool]:

@@ -27,11 +27,16 @@ def fit_backend(speakers: Sequence[Speaker], band: Band, recipe: Recipe) -> Back
     projection = axes / np.sqrt(variances + recipe.shrinkage)
     # Each speaker in each condition, since noise crowds voices too.
     cohort = unit(np.stack([session.sum(axis=0) for own in sessions for session in own]))
+    cohort = unit((cohort - centre) @ projection)
+    owners = np.repeat(np.arange(len(sessions), dtype=np.float32), [len(own) for own in sessions])
+    nearest_other = np.where(owners[:, None] == owners, -1, cohort @ cohort.T).max(axis=1)
     return Backend(
         enrolled_centre=np.mean(templates, axis=0),
         centre=centre,
         projection=projection,
-        cohort=unit((cohort - centre) @ projection),
+        cohort=cohort,
+        owners=owners,
+        own_voice=scalar(float(np.median(nearest_other))),
         nearest=scalar(recipe.nearest),
         cohort_weight=scalar(recipe.cohort_weight),
         slope=scalar(1),

@@ -17,7 +17,7 @@ from voicelab.calibration.validation import (
     measure_enrolment,
 )
 from voicelab.conditions import Condition, describe, notes_on, open_conditions
-from voicelab.corpus import Corpus, Role
+from voicelab.corpus import Corpus, Role, clip_digest
 from voicelab.errors import BadCorpusError
 from voicelab.evaluation.preflight import require_audio, require_trials
 from voicelab.evaluation.stages import Progress
@@ -87,12 +87,25 @@ def _require_corpora(corpora: Sequence[Corpus], tried: Sequence[Corpus], *, repe
         raise BadCorpusError("Each corpus needs a folder name of its own.")
     if not tried:
         raise BadCorpusError("No corpus has enrol and test clips.")
+    _require_apart(corpora)
     for corpus in tried:
         enrolling, testing = (
             {c.speaker for c in corpus.having(r)} for r in (Role.ENROL, Role.TEST)
         )
         _require_enough(corpus, len(enrolling & testing))
         require_trials(corpus, repeats=repeats)
+
+
+def _require_apart(corpora: Sequence[Corpus]) -> None:
+    found_in: dict[tuple[str, int], str] = {}
+    for corpus in corpora:
+        for clip in corpus.clips:
+            # By size too, since a short digest alone would collide in large corpora.
+            first = found_in.setdefault((clip_digest(clip), clip.path.stat().st_size), corpus.name)
+            if first != corpus.name:
+                raise BadCorpusError(
+                    f"{clip.path} is in {first} too. The corpora must not share people."
+                )
 
 
 def _takes_part(speaker: Speaker) -> bool:
