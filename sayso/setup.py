@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from datetime import datetime
 
 from django.conf import settings
 from django.core.management import call_command
@@ -11,9 +10,10 @@ from django.utils import timezone
 from bca.authority import inventory
 from bca.authority.issuance import ensure_authority, root_certificate
 from bca.protocol.trust import is_demo_root
-from bca.services.directory import Status, default_service_id, listing_of
+from bca.services.directory import Listing, Status, default_service_id, listing_of
 from idp.oidc.keys import ensure_signing_key
 from idp.voice.consumer import ensure_certified
+from idp.voice.routing import outdated_enrolments
 from sayso import embedded
 from sayso.address import ConfigurationError
 from sayso.demo.provider import register_demo_provider
@@ -24,6 +24,11 @@ from voicecore.errors import ModelUnavailableError
 from voicesig.evidence.dispute import dispute_key_file, ensure_dispute_key
 
 Say = Callable[[str], None]
+
+_ENROL_AGAIN = (
+    "will be asked to enrol again. A new voice waits 72 hours, unless an officer or "
+    "`sayso approve` approves it."
+)
 
 
 def set_up(*, engine: str | None = None, lift_revocation: bool = False, say: Say) -> None:
@@ -46,11 +51,11 @@ def provision(*, engine: str | None, lift_revocation: bool, say: Say) -> None:
     engine = engine or previous or _first_engine(say)
     words = set_up_words_model(engine, say=say)
     embedded.mount(engine, lift_revocation=lift_revocation, now=now)
+    listing = listing_of(default_service_id(), now=now)
     if previous and engine != previous:
-        say(
-            f"The engine changed from {previous} to {engine}, so people will be asked to enrol "
-            "again. A new voice waits 72 hours, unless an officer or `sayso approve` approves it."
-        )
+        say(f"The engine changed from {previous} to {engine}, so people {_ENROL_AGAIN}")
+    elif outdated := outdated_enrolments(listing.manifest.service).count():
+        say(f"Voiceprints of an earlier model: {outdated:,}. Their owners {_ENROL_AGAIN}")
     if engine == "builtin":
         say(
             "Voice engine: builtin. It turns the right person away more often than neural does. "
@@ -64,13 +69,12 @@ def provision(*, engine: str | None, lift_revocation: bool, say: Say) -> None:
             f"Move {dispute_key_file()} off this machine, and keep it safe. It opens every "
             "signer's recording, the server does not need it, and it cannot be made again."
         )
-    _say_how_the_verifier_stands(say, now)
+    _say_how_the_verifier_stands(say, listing)
     for warning in inventory.warnings(now):
         say(warning)
 
 
-def _say_how_the_verifier_stands(say: Say, now: datetime) -> None:
-    listing = listing_of(default_service_id(), now=now)
+def _say_how_the_verifier_stands(say: Say, listing: Listing) -> None:
     if listing.status is Status.REVOKED:
         say("The verifier is revoked, so voice checks are off. To undo: sayso setup --recertify")
     elif listing.status is Status.SUSPENDED:

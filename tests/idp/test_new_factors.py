@@ -13,6 +13,7 @@ from idp.accounts.models import Person
 from idp.voice.models import Enrolment, VoiceHistory, VoiceUse
 from idp.voice.waiting import approve_as_operator
 from sayso.mail.mailbox import read_mailbox
+from sayso.setup import provision
 from tests.support.journeys import (
     acr,
     add_passkey,
@@ -130,6 +131,17 @@ def test_a_voiceprint_of_another_model_is_never_scored_and_its_owner_is_told_why
     approve_as_operator(Person.objects.get(), now=timezone.now())
     app.voice_login(ada)
     assert ada.read_aloud(own_voice)["outcome"] == "accept"
+
+
+def test_set_up_tells_the_operator_of_voiceprints_of_another_model(at_check):
+    def said():
+        lines = []
+        provision(engine=None, lift_revocation=False, say=lines.append)
+        return "\n".join(lines)
+
+    assert "enrol again" not in said()
+    Enrolment.objects.update(model_id="an earlier model")
+    assert "earlier model: 1. Their owners will be asked to enrol again" in said()
 
 
 def by_waiting(visitor, wait):
