@@ -53,8 +53,17 @@ def inspect_certified(
     service_id: str, *, plan: Plan | None = None, by: Staff, now: datetime
 ) -> Inspection:
     """Inspect a service against its newest manifest. If it fails, it is suspended."""
-    service = manifests.read_manifest(manifests.newest_manifest(service_id)).service
-    return _order(service, None, plan, by=by, now=now)
+    return _order(described(service_id, to_hear_people=bool(plan)), None, plan, by=by, now=now)
+
+
+def described(service_id: str, *, to_hear_people: bool) -> ServiceDescription:
+    """Return what a service's newest manifest says. A revoked one is sent no corpus on it."""
+    issued = manifests.newest_manifest(service_id)
+    if to_hear_people and issued.revoked_at:
+        raise manifests.ManifestRevokedError(
+            "This verifier is revoked, so it is sent nobody's voice. To measure it, renew it."
+        )
+    return manifests.read_manifest(issued).service
 
 
 @transaction.atomic

@@ -209,11 +209,11 @@ def service_under_test(target: str, corpus: "Corpus") -> Iterator[tuple["Service
 
 
 def _described(target: str, *, now: datetime) -> "ServiceDescription":
-    from bca.services import applications, manifests
+    from bca.services import applications, inspections
     from bca.staff import OPERATOR
 
     if _is_service(target):
-        return manifests.read_manifest(manifests.newest_manifest(_known(target))).service
+        return inspections.described(_known(target), to_hear_people=True)
     return applications.open_pending(target, by=OPERATOR, now=now).service
 
 

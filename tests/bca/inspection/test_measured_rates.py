@@ -150,6 +150,16 @@ def test_a_verifier_that_fails_its_checks_hears_no_corpus(corpus, monkeypatch):
     assert inspections.report_of(inspection).measurement is None
 
 
+@pytest.mark.parametrize(
+    "command", ["services inspect embedded --corpus", "lab evaluate --service embedded"]
+)
+def test_a_revoked_verifier_hears_no_corpus(corpus, command):
+    manifests.revoke_service(default_service_id(), officer=OFFICER.id, now=timezone.now())
+    run = CliRunner().invoke(main, [*command.split(), str(corpus)])
+    assert (run.exit_code, "is revoked" in run.output) == (2, True), run.output
+    assert not SpentTicket.objects.exists()
+
+
 @pytest.mark.usefixtures("_passes_its_checks")
 def test_a_corpus_that_has_gone_says_nothing_against_the_service(tmp_path):
     inspection = carry_out(order(tmp_path / "gone"))
