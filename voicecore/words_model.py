@@ -18,7 +18,6 @@ WAV2VEC2 = HubFile(
     sha256="8aa76ab2243c81747a1f832954586bc566090c83a0ac167df6f31f0fa917d74a",
     size=377_607_901,
 )
-GRAPH_FILE, WEIGHTS_FILE = "graph.onnx", "weights.bin"
 _CONVERSION = 1  # Raise it when the conversion changes, so that older results are not taken.
 
 

@@ -8,6 +8,7 @@ import pytest
 from voicecore import words_model
 from voicecore.errors import ModelUnavailableError, SelfTestError
 from voicecore.words import load_words
+from voicecore.words.recogniser import GRAPH_FILE
 from voicecore.words_model import SETTING, installed_words_model, words_model_if_possible
 
 
@@ -63,6 +64,6 @@ def test_a_setting_that_names_other_weights_is_an_error(requests, tmp_path, monk
 
 
 def test_a_damaged_model_fails_its_self_test(tmp_path):
-    (tmp_path / words_model.GRAPH_FILE).write_bytes(b"not a graph")
+    (tmp_path / GRAPH_FILE).write_bytes(b"not a graph")
     with pytest.raises(SelfTestError, match="Delete"):
         load_words(tmp_path)

@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
-import onnx
 import onnxruntime
 
 from voicecore.errors import ModelUnavailableError
+from voicecore.inference import open_session
+
+# Field numbers in onnx.proto. Importing `onnx` to change one word would cost a worker 15 MB.
+_GRAPH, _NODE, _OPERATOR = 7, 1, 4
+_VARINT, _DELIMITED, _FIXED_SIZES = 0, 2, {1: 8, 5: 4}
 
 
 def open_network(weights: Path) -> tuple[onnxruntime.InferenceSession, bool]:
@@ -16,23 +20,36 @@ def open_network(weights: Path) -> tuple[onnxruntime.InferenceSession, bool]:
     """
     if not weights.is_file():
         raise ModelUnavailableError(f"The speaker model {weights} does not exist.")
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False  # Its plan for each length of input only costs memory.
-    options.log_severity_level = 4  # Its errors reach the caller as exceptions.
     try:
         graph, rectified = _without_last_relu(weights)
-        session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-    except Exception as error:  # The errors of ONNX and its runtime share no other base.
+        return open_session(graph), rectified
+    except Exception as error:  # ONNX Runtime's errors share no other base.
         raise ModelUnavailableError(f"The speaker model {weights} is not ONNX.") from error
-    session.disable_fallback()
-    session._model_bytes = None  # 28 MB, kept only to start again on another provider.
-    return session, rectified
 
 
 def _without_last_relu(weights: Path) -> tuple[bytes, bool]:
-    model = onnx.load_model_from_string(weights.read_bytes())
-    last = next(node for node in model.graph.node if model.graph.output[0].name in node.output)
-    if rectified := last.op_type == "Relu":
-        last.op_type = "Identity"
-    return model.SerializeToString(), rectified
+    content = bytearray(weights.read_bytes())
+    operator = memoryview(content)
+    for number in (_GRAPH, _NODE, _OPERATOR):  # Nodes stand in the order in which they run.
+        operator = _last_field(operator, number)
+    if rectified := operator == b"Relu":
+        operator[:] = b"Mean"  # Of one input, so the identity, and with a name just as long.
+    return bytes(content), rectified
+
+
+def _last_field(message: memoryview, number: int) -> memoryview:
+    """Return the content of a protocol buffer's last field with this number."""
+    fields = {}
+    while message:
+        key, message = _varint(message)
+        if key & 7 == _VARINT:
+            _, message = _varint(message)
+            continue
+        size, rest = _varint(message) if key & 7 == _DELIMITED else (_FIXED_SIZES[key & 7], message)
+        fields[key >> 3], message = rest[:size], rest[size:]
+    return fields[number]
+
+
+def _varint(data: memoryview) -> tuple[int, memoryview]:
+    size = 1 + next(place for place, byte in enumerate(data[:10]) if byte < 128)
+    return sum((byte & 127) << 7 * place for place, byte in enumerate(data[:size])), data[size:]

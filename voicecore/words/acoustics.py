@@ -18,7 +18,6 @@ _INSIDE, _FIRST, _LAST, _ALONE = range(4)  # A phone's place in its word, as the
 _VARIANCE_FLOOR = 1e-4
 # Log densities are shifted and clipped into the range where float32 is exact and fast.
 _SHIFT, _LOWEST, _HIGHEST = 40, -55, 80
-_BLOCK_FRAMES = 512  # Keeps the densities in the processor's cache, however long the audio.
 _PLAIN_SHARE = 0.25  # Accents break the triphones' assumptions, so mix in the plain phone.
 _NETWORK_SHARE = 0.6  # It copes better with accents, and the triphones tell like words apart.
 
@@ -87,12 +86,7 @@ class AcousticModel:
         Returns: shape (len(senones), n_frames), in nats. Above 0 is better than chance.
         """
         needed = np.union1d(senones, self.plain)
-        logs = np.hstack(
-            [
-                self._log_likelihoods(frames.streams[:, start : start + _BLOCK_FRAMES], needed)
-                for start in range(0, len(frames), _BLOCK_FRAMES)
-            ]
-        )
+        logs = self._log_likelihoods(frames.streams, needed)
         rivals = logs[np.searchsorted(needed, self.plain)]
         best = rivals.max(axis=0)
         logs -= best + np.log(np.exp(np.maximum(rivals - best, _LOWEST)).mean(axis=0))

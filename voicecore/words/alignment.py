@@ -45,7 +45,7 @@ def align(model: AcousticModel, frames: Frames, words: Sequence[Word]) -> Alignm
 def align_graph(model: AcousticModel, frames: Frames, graph: Graph) -> Alignment | None:
     senones, columns = np.unique(graph.senones, return_inverse=True)
     fits, plain_fits = state_fits(model, frames, senones)
-    path = best_path(graph, np.ascontiguousarray(fits.T).take(columns, axis=1))
+    path = best_path(graph, fits, columns)
     if path is None:
         return None
     return Alignment(

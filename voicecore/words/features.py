@@ -6,8 +6,6 @@ from functools import cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.fft import dct, rfft
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from voicecore.audio import RATE_HZ, Samples
 from voicecore.dsp.spectra import Floats
@@ -45,7 +43,7 @@ def extract(samples: Samples) -> Features:
     energies = suppress_noise(energies[kept])
     typical = np.minimum(energies, np.percentile(energies, 95, axis=0)).mean(axis=0)
     logs = np.log(energies + _FLOOR * typical)
-    cepstra = dct(logs, norm="ortho")[:, : len(_LIFTER)] * _LIFTER
+    cepstra = logs @ _cosines() * _LIFTER
     cepstra -= cepstra.mean(axis=0)
     padded = np.pad(cepstra, ((3, 3), (0, 0)), "edge")
     slopes = padded[4:] - padded[:-4]
@@ -61,7 +59,7 @@ def _mel_energies(samples: Samples) -> Energies:
     scaled = samples / np.abs(samples).max() * _PEAK
     scaled[1:] -= _PRE_EMPHASIS * scaled[:-1]
     frames = sliding_window_view(scaled, FRAME_SIZE)[::_HOP_SIZE]
-    spectra = rfft(frames * np.hamming(FRAME_SIZE).astype(np.float32), _FFT_SIZE)
+    spectra = np.fft.rfft(frames * np.hamming(FRAME_SIZE).astype(np.float32), _FFT_SIZE)
     return np.asarray(np.abs(spectra) ** 2 @ _mel_filters() + 0.01, np.float64)
 
 
@@ -77,10 +75,19 @@ def _mel_filters() -> Floats:
     return np.asarray(triangles * 2 / (high - low), np.float32)
 
 
+@cache
+def _cosines() -> NDArray[np.float64]:
+    """The first columns of the orthonormal DCT-II. Importing SciPy's would cost a worker 20 MB."""
+    angles = np.pi * np.outer(np.arange(_N_FILTERS) + 0.5, np.arange(len(_LIFTER))) / _N_FILTERS
+    return np.asarray(np.cos(angles) / np.linalg.norm(np.cos(angles), axis=0))
+
+
 def _near_sound(energies: Energies) -> NDArray[np.bool_]:
     """Long silences would skew the cepstral mean, and take time to score."""
-    levels_db = uniform_filter1d(10 * np.log10(energies.mean(axis=1)), 8)
+    padded = np.pad(10 * np.log10(energies.mean(axis=1)), (4, 3), "symmetric")
+    levels_db = sliding_window_view(padded, 8).mean(axis=1)
     loudest = np.sort(levels_db)[-_KNOCK_FRAMES:][0]
     background = max(np.percentile(levels_db, 10), loudest - 55)
     sound = levels_db >= background + 0.25 * (loudest - background)
-    return np.asarray(maximum_filter1d(sound, 2 * _MARGIN_FRAMES + 1))
+    near = sliding_window_view(np.pad(sound, _MARGIN_FRAMES), 2 * _MARGIN_FRAMES + 1)
+    return np.asarray(near.any(axis=1))

@@ -4,9 +4,9 @@ import shutil
 import sys
 from pathlib import Path
 
+from voicecore.words.recogniser import GRAPH_FILE, WEIGHTS_FILE
 from voicecore.words.recogniser.conversion import convert
 from voicecore.words.recogniser.letters import Recogniser
-from voicecore.words_model import GRAPH_FILE, WEIGHTS_FILE
 
 if __name__ == "__main__":
     weights, folder = map(Path, sys.argv[1:])

@@ -17,7 +17,7 @@ import onnx
 from numpy.typing import ArrayLike, NDArray
 from onnx import helper, numpy_helper
 
-from voicecore.words_model import GRAPH_FILE, WEIGHTS_FILE
+from voicecore.words.recogniser import GRAPH_FILE, WEIGHTS_FILE
 
 Weights = NDArray[np.float32]
 

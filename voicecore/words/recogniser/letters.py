@@ -4,14 +4,14 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.lib.stride_tricks import sliding_window_view
 
 from voicecore.audio import RATE_HZ, Samples
 from voicecore.dsp.spectra import Floats
 from voicecore.errors import SelfTestError
+from voicecore.inference import open_session
+from voicecore.words.recogniser import GRAPH_FILE
 from voicecore.words.recogniser.selftest import passes_self_test
-from voicecore.words_model import GRAPH_FILE
 
 _STEP_SIZE, _STEP_OVERLAP = 320, 80
 STEP_SECONDS = _STEP_SIZE / RATE_HZ
@@ -23,17 +23,11 @@ _PIECE_STEPS, _CONTEXT_STEPS = 320, 32
 
 class Recogniser:
     def __init__(self, folder: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4  # Its errors reach the caller as exceptions.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # They only ever grow.
         failure = SelfTestError(
             f"The words model failed its self-test. Delete {folder}, and it will be fetched again."
         )
         try:
-            self._session = onnxruntime.InferenceSession(
-                folder / GRAPH_FILE, options, ["CPUExecutionProvider"]
-            )
+            self._session = open_session(folder / GRAPH_FILE)
             passed = passes_self_test(self.letters)
         except Exception as error:  # ONNX Runtime's errors share no other base.
             raise failure from error
