@@ -104,6 +104,17 @@ def test_a_hurried_thousand_does_not_pass_for_a_million(voice):
     assert check_statement(hurried, statement).missed_phrases == (0,)
 
 
+@pytest.mark.parametrize(
+    ("speaker", "said", "written"),
+    [("john", "61,650 euros", "61,600 euros"), ("ljspeech", "99,318.83 USD", "99,818.83 USD")],
+)
+def test_a_number_word_that_the_network_glosses_over_still_counts(speaker, said, written):
+    said, written = (plain_statement(f"The fee is {amount}.") for amount in (said, written))
+    samples = say(speaker, said.spoken)
+    assert check_statement(samples, said).passed
+    assert check_statement(samples, written).missed_phrases == (0,)
+
+
 def test_a_pause_that_a_noise_gate_has_emptied_is_not_taken_for_speech(voice):
     statement = plain_statement("The client may not cancel. Travel is included.")
     first, second = say(voice, "The client may not cancel."), say(voice, "Travel is included.")

@@ -2,13 +2,17 @@
 
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from voicecore import words_model
 from voicecore.errors import ModelUnavailableError, SelfTestError
-from voicecore.words import load_words
+from voicecore.words import load_words, opinion
+from voicecore.words.alignment import Span
 from voicecore.words.recogniser import GRAPH_FILE
+from voicecore.words.recogniser.spelling import ANY_WORD
 from voicecore.words_model import SETTING, installed_words_model, words_model_if_possible
 
 
@@ -67,3 +71,11 @@ def test_a_damaged_model_fails_its_self_test(tmp_path):
     (tmp_path / GRAPH_FILE).write_bytes(b"not a graph")
     with pytest.raises(SelfTestError, match="Delete"):
         load_words(tmp_path)
+
+
+def test_a_word_too_brief_for_its_letters_loses_to_every_rival(monkeypatch, tmp_path):
+    """Neither spelling fits in two steps, and the difference of their costs must not be NaN."""
+    two_steps = SimpleNamespace(letters=lambda samples: np.zeros((2, 32), np.float32))
+    monkeypatch.setattr(opinion, "open_recogniser", lambda folder: two_steps)
+    heard = opinion.SecondOpinion(tmp_path, np.ones(640, np.float32), ["include"], [Span(0, 0.04)])
+    assert heard.gains(0, 1, ["exclude", ANY_WORD]).tolist() == [np.inf, np.inf]

@@ -1,5 +1,6 @@
 """Asks the recogniser about the parts of a reading that the HMMs cannot settle."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,7 +56,9 @@ class SecondOpinion:
         before, after = self._words[first:start], self._words[stop:last]
         texts = [[*before, *middle.split(), *after] for middle in (*own, *rivals)]
         costs = self._hear(first, last).costs(texts)
-        return np.asarray(costs[: len(own)].min() - costs[len(own) :])
+        if math.isinf(own_cost := costs[: len(own)].min()):  # Too brief to hold the right words.
+            return np.full(len(rivals), np.inf, np.float32)
+        return np.asarray(own_cost - costs[len(own) :])
 
     def _hear(self, first: int, last: int) -> Transcript:
         if (first, last) not in self._heard:

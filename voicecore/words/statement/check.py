@@ -5,7 +5,7 @@ from pathlib import Path
 
 from voicecore.audio import Samples
 from voicecore.statements import Statement
-from voicecore.words.acoustics import acoustic_model
+from voicecore.words.acoustics import Frames, acoustic_model
 from voicecore.words.alignment import word_spans
 from voicecore.words.check import is_sound
 from voicecore.words.features import extract
@@ -39,7 +39,11 @@ def check_statement(
         return unheard
     features = extract(samples)
     frames = model.frames(features)
-    if (reading := find_reading(model, frames, script)) is None:
+    # Both networks gloss over a hurried word. So figures, and speech that the text does not have,
+    # are judged on a second reading, by the HMMs alone.
+    bare_frames = Frames(frames.streams, None)
+    reading, bare = find_reading(model, frames, script), find_reading(model, bare_frames, script)
+    if reading is None or bare is None:
         return unheard
     texts, spans = [said.word for said in reading.words], word_spans(reading.alignment, features)
     opinion = SecondOpinion(words_model, samples, texts, spans) if words_model else None
@@ -48,8 +52,13 @@ def check_statement(
         place: best_rivals(model, frames, reading.alignment, words, place)
         for place in rule.key_words(reading, script)
     }
-    lost = losses(model, frames, reading, script)
-    missed = rule.missed_phrases(reading, script, losses=lost, rivals=rivals, opinion=opinion)
+    lost = [
+        *losses(model, bare_frames, bare, script, figures=True),
+        *losses(model, frames, reading, script, figures=False),
+    ]
+    missed = rule.missed_phrases(
+        reading, script, bare=bare, losses=lost, rivals=rivals, opinion=opinion
+    )
     unchecked = {said.phrase for said in reading.words if not said.phones}
     return StatementResult(
         missed_phrases=tuple(sorted(missed)), unchecked_phrases=tuple(sorted(unchecked))

@@ -16,7 +16,7 @@ from voicecore.dsp.spectra import Floats
 from voicecore.words.acoustics import SILENCE, AcousticModel, Frames
 from voicecore.words.lexicon import Phones
 from voicecore.words.search import PAUSE, UNKNOWN_WORD, state_fits
-from voicecore.words.statement.misreadings import contests
+from voicecore.words.statement.misreadings import contests, is_figure
 from voicecore.words.statement.reading import Reading, Said
 from voicecore.words.statement.script import Line
 from voicecore.words.statement.sounds import sounds_of
@@ -41,18 +41,20 @@ class Loss:
 
 
 def losses(
-    model: AcousticModel, frames: Frames, reading: Reading, script: Sequence[Line]
+    model: AcousticModel, frames: Frames, reading: Reading, script: Sequence[Line], *, figures: bool
 ) -> Iterator[Loss]:
+    """figures: whether to hold the contests of figures and number words, or all the others."""
     first = 0
     for number, line in enumerate(script):
         phrase = [said for said in reading.words if said.phrase == number]
         words = [said.word for said in phrase]
         for contest in contests(phrase, line.role):
             start, stop = contest.start, contest.stop
-            # Both networks gloss over a hurried number word, so figures are left to the Gaussians.
-            is_figure = any(said.figure for said in phrase[start:stop])
-            heard = Frames(frames.streams, None) if is_figure else frames
-            gains = _gains(model, heard, reading.words, first + start, first + stop, contest.rivals)
+            if any(map(is_figure, phrase[start:stop])) != figures:
+                continue
+            gains = _gains(
+                model, frames, reading.words, first + start, first + stop, contest.rivals
+            )
             for rival, nats in zip(contest.rivals, gains, strict=True):
                 text = [*words[:start], *rival.split(), *words[stop:]]
                 if nats > -CLEAR_LEAD and not line.lattice.accepts(text):
@@ -64,7 +66,7 @@ def losses(
                         nats=nats,
                         start=first + start,
                         stop=first + stop,
-                        is_figure=is_figure,
+                        is_figure=figures,
                     )
         first += len(phrase)
 

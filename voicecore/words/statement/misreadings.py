@@ -58,6 +58,11 @@ class Contest:
     rivals: tuple[str, ...]  # An empty one stands for saying nothing.
 
 
+def is_figure(said: Said) -> bool:
+    """A number counts even where it was typed as a word."""
+    return said.figure is not None or said.word in _NUMBERS or said.word in RANKS
+
+
 def contests(phrase: Sequence[Said], role: Role) -> Iterator[Contest]:
     for place, said in enumerate(phrase):
         if said.phones and (rivals := set(_of_word(phrase, place, role)) - {said.word}):

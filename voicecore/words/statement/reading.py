@@ -32,6 +32,10 @@ class Reading:
     words: list[Said]  # A phrase that was left out has none.
     alignment: Alignment  # Its words are places in `words`.
 
+    def words_of(self, phrase: int) -> dict[int, Said]:
+        """Return a phrase's words, by their places."""
+        return {place: said for place, said in enumerate(self.words) if said.phrase == phrase}
+
     def as_text(self) -> list[Word]:
         return [Word(said.word, (said.phones,) if said.phones else ()) for said in self.words]
 

@@ -33,7 +33,7 @@ _ENOUGH_PHONES = 6  # Fewer, such as "I am" before an unknown name, say little a
 
 # A run of frames that fit worse than this is speech that the text does not have.
 _MISFIT, _MOST_STRAY_NATS = -2.0, 70.0
-_UNCLEAR_FIT, _STRAY_NATS_BY_FIT = 1.5, 50.0  # An unclear reader has such runs by chance.
+_UNCLEAR_FIT, _STRAY_NATS_BY_FIT = 1.5, 100.0  # An unclear reader has such runs by chance.
 
 
 def key_words(reading: Reading, script: Sequence[Line]) -> list[int]:
@@ -51,17 +51,21 @@ def missed_phrases(
     reading: Reading,
     script: Sequence[Line],
     *,
+    bare: Reading,
     losses: Iterable[Loss],
     rivals: Mapping[int, Sequence[Rival]],
     opinion: SecondOpinion | None,
 ) -> set[int]:
-    """rivals: those of each key word."""
+    """bare: the reading by the HMMs alone. rivals: those of each key word."""
     everything = set(range(len(script)))
-    known = [place for place, said in enumerate(reading.words) if said.phones]
-    if not known:
+    if not all(any(said.phones for said in each.words) for each in (reading, bare)):
         return everything
-    usual_fit, words = rule.mean_fit(reading.alignment, known), reading.as_text()
-    missed = {n for n, line in enumerate(script) if not _is_heard(reading, n, line, usual_fit)}
+    usual_fit, bare_fit, words = _usual_fit(reading), _usual_fit(bare), reading.as_text()
+    missed = {
+        n
+        for n, line in enumerate(script)
+        if not (_is_heard(reading, n, line, usual_fit) and _stands_alone(bare, n, bare_fit))
+    }
     for loss in losses:
         if loss.phrase not in missed and _is_lost(loss, opinion):
             missed.add(loss.phrase)
@@ -95,15 +99,25 @@ def _most_loss(loss: Loss) -> float:
     return _MOST_LOSS + _MOST_LOSS_BY_PHONE * phones_apart(loss.words, loss.rival)
 
 
-def _is_heard(reading: Reading, phrase: int, line: Line, usual_fit: float) -> bool:
-    alignment = reading.alignment
-    words = {place: said for place, said in enumerate(reading.words) if said.phrase == phrase}
+def _usual_fit(reading: Reading) -> float:
+    known = [place for place, said in enumerate(reading.words) if said.phones]
+    return rule.mean_fit(reading.alignment, known)
+
+
+def _stands_alone(reading: Reading, phrase: int, usual_fit: float) -> bool:
+    """Whether the phrase is there, with no other speech among its words."""
+    alignment, words = reading.alignment, reading.words_of(phrase)
     if not words:
         return False
     frames = slice(words[min(words)].start, words[max(words)].stop)
     unknown = np.isin(alignment.word[frames], [n for n, said in words.items() if not said.phones])
     most_stray = _MOST_STRAY_NATS + _STRAY_NATS_BY_FIT * max(_UNCLEAR_FIT - usual_fit, 0)
-    if _largest_run(np.where(unknown, 0, _MISFIT - alignment.fit[frames])) > most_stray:
+    return _largest_run(np.where(unknown, 0, _MISFIT - alignment.fit[frames])) <= most_stray
+
+
+def _is_heard(reading: Reading, phrase: int, line: Line, usual_fit: float) -> bool:
+    alignment, words = reading.alignment, reading.words_of(phrase)
+    if not words:
         return False
     known = [place for place, said in words.items() if said.phones]
     shortfall = usual_fit - rule.mean_fit(alignment, known) if known else 0
