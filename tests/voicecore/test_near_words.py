@@ -6,7 +6,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from voicecore.words.lexicon import dictionary, pronounce
+from voicecore.words.dictionary import Dictionary, dictionary
+from voicecore.words.lexicon import pronounce
 from voicecore.words.recogniser.spelling import ANY_WORD, Transcript
 from voicecore.words.statement.sounds import phones_apart
 from voicecore.words.vocabulary import Vocabulary, vocabulary
@@ -61,3 +62,10 @@ def test_a_spelling_costs_what_its_wrong_letters_cost():
     costs = heard("_hha_l_l _way_").costs(texts)
     assert costs == pytest.approx([0, 0, 10, 10 - np.log(3), 0], abs=1.2)
     assert heard("hal").costs([["hall"]])[0] == np.inf  # A double letter needs a blank between.
+
+
+def test_the_dictionary_finds_whole_words_only_with_all_their_pronunciations():
+    found = Dictionary(["a AH\n", "read R EH D\n", "read(2) R IY D\n", "reader R IY D ER\n"])
+    assert dict(found) == {"a": "AH", "read": "R EH D|R IY D", "reader": "R IY D ER"}
+    assert len(found) == 3
+    assert not any(word in found for word in ("", "rea", "reade", "readers", "read(2)"))

@@ -3,12 +3,9 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-
-from pocketsphinx import get_model_path
 
 from voicecore import numerals
+from voicecore.words.dictionary import dictionary
 
 Phones = tuple[str, ...]
 
@@ -50,15 +47,3 @@ def pronounce(token: str) -> tuple[Phones, ...]:
     if token.endswith("'s") and token[:-2] in entries:
         return tuple((*phones, "Z") for phones in pronounce(token[:-2]))
     return ()
-
-
-@cache
-def dictionary() -> dict[str, str]:
-    """Return each word's pronunciations as "R IY D|R EH D", which is compact and quick to load."""
-    entries: dict[str, str] = {}
-    with Path(get_model_path("en-us/cmudict-en-us.dict")).open(encoding="utf-8") as lines:
-        for line in lines:
-            word, _, phones = line.rstrip().partition(" ")
-            word = word.partition("(")[0]
-            entries[word] = f"{entries[word]}|{phones}" if word in entries else phones
-    return entries

@@ -9,7 +9,8 @@ import numpy as np
 from pocketsphinx import get_model_path
 
 from voicecore.errors import ModelUnavailableError
-from voicecore.words.lexicon import Phones, dictionary, pronounce
+from voicecore.words.dictionary import dictionary
+from voicecore.words.lexicon import Phones, pronounce
 
 _INVENTORY = """
     - AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH UH UW V

@@ -3,7 +3,8 @@
 import random
 from functools import cache
 
-from voicecore.words.lexicon import dictionary, read_words
+from voicecore.words.dictionary import dictionary
+from voicecore.words.lexicon import read_words
 from voicecore.words.rule import KEY_PHONES
 from voicecore.words.vocabulary import Vocabulary
 
