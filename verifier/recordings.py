@@ -91,7 +91,7 @@ def _check_recordings(ticket: Ticket, wavs: Sequence[bytes]) -> None:
 
 def _enrol(admitted: AdmittedTicket, wavs: Sequence[bytes], *, now: datetime) -> _Result:
     ticket, engine = admitted.ticket, engine_choice(admitted.identity.engine)
-    scored = shared_pool().run(tasks.enrol, engine, wavs, ticket.prompts)
+    scored = shared_pool().run(tasks.enrol, engine, list(wavs), ticket.prompts)
     if not scored.voiceprint:
         return _Result(scored)
     made = StoredVoiceprint(

@@ -100,4 +100,4 @@ def engine_choice(name: str) -> EngineChoice:
 def self_test(engine: EngineChoice) -> None:
     """Raise unless the engine's weights give the expected output."""
     with _start_workers(1) as worker:
-        worker.submit(tasks.self_test, engine).result()
+        worker.submit(tasks.warm_up, engine).result()

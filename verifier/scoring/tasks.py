@@ -11,10 +11,14 @@ from typing import TYPE_CHECKING
 
 from bca.protocol.messages import MAX_TAKE_SECONDS, Finding
 from voicecore.errors import EnrolmentRefusedError
+from voicecore.memory import make_room, settle_memory
 from voicecore.statements import MAX_READING_SECONDS, Statement
 
 if TYPE_CHECKING:
+    from voicecore.audio import Samples
     from voicecore.engines import Engine
+
+_ANALYSIS_MB_A_SECOND = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +28,16 @@ class EngineChoice:
     words_model: Path | None = None
 
     def load(self) -> "Engine":
+        """Return the engine, with every model that its checks use loaded."""
+        from voicecore import checks
         from voicecore.engines import load_engine
 
-        return load_engine(
+        engine = load_engine(
             self.name, speaker_model=self.speaker_model, words_model=self.words_model
         )
+        checks.warm_up(self.words_model)
+        settle_memory()
+        return engine
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,27 +66,20 @@ def _exit_with_parent() -> None:
         os._exit(0)
 
 
-def self_test(engine: EngineChoice) -> None:
-    from voicecore.words import load_words
-
-    engine.load()
-    load_words(engine.words_model)
-
-
 def warm_up(engine: EngineChoice) -> None:
+    """Each model must pass its self-test as it loads."""
+    engine.load()
+
+
+def enrol(engine: EngineChoice, wavs: list[bytes], prompts: Sequence[str]) -> Scored:
+    """Empties `wavs`, the worker's own copy of up to 16 MB."""
     from voicecore import checks
 
-    engine.load()
-    checks.warm_up(engine.words_model)
-
-
-def enrol(engine: EngineChoice, wavs: Sequence[bytes], prompts: Sequence[str]) -> Scored:
-    from voicecore import audio, checks
-
     takes = [
-        checks.Take(audio.decode_wav(wav, max_seconds=MAX_TAKE_SECONDS), prompt)
+        checks.Take(_decode(wav, MAX_TAKE_SECONDS), prompt)
         for wav, prompt in zip(wavs, prompts, strict=True)
     ]
+    wavs.clear()
     try:
         voiceprint = checks.enrol(engine.load(), takes)
     except EnrolmentRefusedError as refusal:
@@ -86,10 +88,10 @@ def enrol(engine: EngineChoice, wavs: Sequence[bytes], prompts: Sequence[str]) -
 
 
 def verify(engine: EngineChoice, voiceprint: bytes, wav: bytes, prompt: str) -> Scored:
-    from voicecore import audio, checks
+    from voicecore import checks
     from voicecore.voiceprints import Voiceprint
 
-    samples = audio.decode_wav(wav, max_seconds=MAX_TAKE_SECONDS)
+    samples = _decode(wav, MAX_TAKE_SECONDS)
     result = checks.verify(engine.load(), Voiceprint.from_bytes(voiceprint), samples, text=prompt)
     return Scored(Finding(result.outcome), result.reason, score=result.score)
 
@@ -97,10 +99,10 @@ def verify(engine: EngineChoice, voiceprint: bytes, wav: bytes, prompt: str) -> 
 def verify_adapting(
     engine: EngineChoice, voiceprint: bytes, login_copy: bytes, wav: bytes, prompt: str
 ) -> Scored:
-    from voicecore import audio, checks
+    from voicecore import checks
     from voicecore.voiceprints import Voiceprint
 
-    samples = audio.decode_wav(wav, max_seconds=MAX_TAKE_SECONDS)
+    samples = _decode(wav, MAX_TAKE_SECONDS)
     enrolled, login = Voiceprint.from_bytes(voiceprint), Voiceprint.from_bytes(login_copy)
     result, adapted = checks.verify_adapting(engine.load(), enrolled, login, samples, text=prompt)
     changed = adapted.to_bytes() if adapted else None
@@ -108,10 +110,10 @@ def verify_adapting(
 
 
 def verify_statement(engine: EngineChoice, voiceprint: bytes, wav: bytes, statement: str) -> Scored:
-    from voicecore import audio, checks
+    from voicecore import checks
     from voicecore.voiceprints import Voiceprint
 
-    samples = audio.decode_wav(wav, max_seconds=MAX_READING_SECONDS)
+    samples = _decode(wav, MAX_READING_SECONDS)
     result = checks.verify_statement(
         engine.load(), Voiceprint.from_bytes(voiceprint), samples, Statement.from_json(statement)
     )
@@ -121,3 +123,11 @@ def verify_statement(engine: EngineChoice, voiceprint: bytes, wav: bytes, statem
         missed_phrases=result.missed_phrases,
         unchecked_phrases=result.unchecked_phrases,
     )
+
+
+def _decode(wav: bytes, max_seconds: float) -> "Samples":
+    from voicecore.audio import RATE_HZ, decode_wav
+
+    samples = decode_wav(wav, max_seconds=max_seconds)
+    make_room(_ANALYSIS_MB_A_SECOND * len(samples) / RATE_HZ)
+    return samples

@@ -9,9 +9,11 @@ from voicecore.dsp.bandwidth import Band
 from voicecore.dsp.spectra import FRAMES_PER_SECOND, Floats, log_mel
 from voicecore.engines.backend import unit
 from voicecore.engines.network import open_network
+from voicecore.memory import make_room
 
 _PAUSE_KEPT_SECONDS = 0.2
 _LONGEST_PIECE = 15 * FRAMES_PER_SECOND  # Bounds the network's memory on long files.
+_MB_A_SECOND = 4
 _FILTERS_BELOW_4_KHZ = 60
 # What lies this far under a filter's mean is the room or a noise gate, and not the voice.
 _FLOOR_DB = -25
@@ -35,5 +37,6 @@ class NeuralEmbedder:
 
     def run_network(self, banks: Floats) -> Floats:
         """Return the raw embedding of log mel filter banks of shape (n_frames, 80)."""
+        make_room(_MB_A_SECOND * len(banks) / FRAMES_PER_SECOND)
         (embedding,) = self._session.run(None, {"x": (banks - banks.mean(axis=0))[None]})
         return np.asarray(embedding[0], np.float32)

@@ -23,6 +23,7 @@ _N_FILTERS, _LOW_HZ, _HIGH_HZ = 25, 130, 6_800
 _LIFTER = 1 + 11 * np.sin(np.pi * np.arange(13) / 22)
 _PEAK = 16_000  # The model's audio was 16-bit.
 
+_BLOCK_FRAMES = 512  # The spectra of a whole minute would take 60 MB to compute.
 _FLOOR = 0.003  # Of each band's typical energy. It hides how a device fills its silences.
 _SLOPE_OFFSET = 0.1  # Speech has slopes tens of times larger.
 _MARGIN_FRAMES = 24  # Kept on each side of any sound.
@@ -59,8 +60,10 @@ def _mel_energies(samples: Samples) -> Energies:
     scaled = samples / np.abs(samples).max() * _PEAK
     scaled[1:] -= _PRE_EMPHASIS * scaled[:-1]
     frames = sliding_window_view(scaled, FRAME_SIZE)[::_HOP_SIZE]
-    spectra = np.fft.rfft(frames * np.hamming(FRAME_SIZE).astype(np.float32), _FFT_SIZE)
-    return np.asarray(np.abs(spectra) ** 2 @ _mel_filters() + 0.01, np.float64)
+    window = np.hamming(FRAME_SIZE).astype(np.float32)
+    blocks = np.split(frames, range(_BLOCK_FRAMES, len(frames), _BLOCK_FRAMES))
+    powers = (np.abs(np.fft.rfft(block * window, _FFT_SIZE)) ** 2 for block in blocks)
+    return np.asarray(np.vstack([power @ _mel_filters() for power in powers]) + 0.01, np.float64)
 
 
 @cache

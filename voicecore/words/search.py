@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from voicecore.dsp.spectra import Floats
+from voicecore.memory import make_room
 from voicecore.words.acoustics import NOISE, SILENCE, AcousticModel, Frames
 from voicecore.words.model_files import Indices
 
@@ -19,6 +20,7 @@ _SHORTCUT_FIT = -40.0
 
 # Work goes by blocks, which stay in the processor's cache however long the audio.
 _SCORED_FRAMES, _SEARCHED_FRAMES = 512, 64
+_MB_A_FRAME = 0.02  # With a text of that length.
 
 
 class Graph:
@@ -48,6 +50,7 @@ def state_fits(model: AcousticModel, frames: Frames, senones: Indices) -> tuple[
     real = senones >= 0
     wanted = np.concatenate([model.plain, senones[real]])
     quiet = model.plain_states((SILENCE, NOISE))
+    make_room(_MB_A_FRAME * len(frames))
     fits = np.zeros((len(senones), len(frames)), np.float32)  # Any speech fits by chance.
     plain_fits = np.empty((len(model.plain), len(frames)), np.float32)
     for block in _blocks(len(frames), _SCORED_FRAMES):

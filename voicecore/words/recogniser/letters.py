@@ -10,6 +10,7 @@ from voicecore.audio import RATE_HZ, Samples
 from voicecore.dsp.spectra import Floats
 from voicecore.errors import SelfTestError
 from voicecore.inference import open_session
+from voicecore.memory import make_room
 from voicecore.words.recogniser import GRAPH_FILE
 from voicecore.words.recogniser.selftest import passes_self_test
 
@@ -19,6 +20,7 @@ _BLOCK_STEPS = 8
 _WINDOW_SIZE, _WINDOW_HOP = 10, 5
 # Attention costs the square of the length, so a long recording is heard in overlapping pieces.
 _PIECE_STEPS, _CONTEXT_STEPS = 320, 32
+_MOST_MB = 30  # For a piece.
 
 
 class Recogniser:
@@ -51,6 +53,7 @@ class Recogniser:
         padded = np.pad(level, (0, -len(level) % block_size + _STEP_OVERLAP))
         blocks = sliding_window_view(padded, block_size + _STEP_OVERLAP)[::block_size]
         windows = sliding_window_view(blocks, _WINDOW_SIZE, axis=1)[:, ::_WINDOW_HOP]
+        make_room(_MOST_MB)
         (letters,) = self._session.run(None, {"blocks": np.ascontiguousarray(windows, np.float32)})
         return np.asarray(letters, np.float32)
 
