@@ -8,10 +8,11 @@ from verifier.scoring.pool import engine_choice
 from voicecore.words_model import chosen_weights, words_model_if_possible
 
 
-def set_up_words_model(engine: str, *, say: Callable[[str], None]) -> str:
+def set_up_words_model(engine: str, *, say: Callable[[str], None], install: bool = True) -> str:
     """Install it if that can be done, and return a line on how words will be checked."""
     engine_choice(engine)  # If its own weights cannot be had, nothing more is worth fetching.
-    if engine != "builtin" or chosen_weights():  # The builtin engine promises no download.
+    # The builtin engine promises no download.
+    if install and (engine != "builtin" or chosen_weights()):
         words_model_if_possible(settings.MODELS_FOLDER, say=say)
     engine_choice.cache_clear()
     if engine_choice(engine).words_model:

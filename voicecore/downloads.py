@@ -5,6 +5,7 @@ import os
 import queue
 import tempfile
 import threading
+import time
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from voicecore.errors import ModelUnavailableError
 
 # A hub that delivers less than one chunk in this time counts as stalled.
 STALL_SECONDS = 8.0
+# Once this long has shown its pace, a download that would take over LONGEST_SECONDS is given up.
+TRIAL_SECONDS, LONGEST_SECONDS = 15.0, 900.0
 _CHUNK_BYTES = 32 * 1024
 
 
@@ -75,11 +78,16 @@ def _download(file: HubFile, target: Path) -> None:
 
 
 def _copy(file: HubFile, output: IO[bytes]) -> None:
+    started = time.monotonic()
     with closing(_chunks(file.url)) as chunks:
         for chunk in chunks:
             output.write(chunk)
             if output.tell() > file.size:
                 raise _DownloadError(f"it is larger than the pinned {file.size} bytes")
+            seconds = time.monotonic() - started
+            if seconds > TRIAL_SECONDS and seconds * file.size > LONGEST_SECONDS * output.tell():
+                rate = output.tell() / seconds / 1_000
+                raise _DownloadError(f"at {rate:.0f} kB a second, it would take too long")
 
 
 def _chunks(url: str) -> Generator[bytes]:

@@ -1,10 +1,12 @@
 """Where the words check's second opinion comes from. Loads no speech library."""
 
+import fcntl
 import os
+import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from voicecore.downloads import HubFile, fetch, is_intact
@@ -80,15 +82,27 @@ def _install(folder: Path) -> None:
             "Give that file's path, or `off`."
         )
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
-        draft = Path(scratch) / "model"
-        draft.mkdir()
-        _convert(chosen or fetch(WAV2VEC2, Path(scratch)), draft)
+    with _lock(folder):
+        if _place_in(folder).is_dir():  # Another process installed it meanwhile.
+            return
+        scratch = folder / ".partial-words"
+        shutil.rmtree(scratch, ignore_errors=True)  # Left by a process that was killed.
         try:
+            (draft := scratch / "model").mkdir(parents=True)
+            _convert(chosen or fetch(WAV2VEC2, scratch), draft)
             draft.rename(_place_in(folder))
-        except OSError:
-            if not _place_in(folder).is_dir():  # Otherwise another process got there first.
-                raise
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def _lock(folder: Path) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def _convert(weights: Path, target: Path) -> None:

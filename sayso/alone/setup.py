@@ -29,6 +29,7 @@ def set_up(
     name: str | None = None,
     provider: str | None = None,
     relocate: bool,
+    install_words_model: bool = True,
     say: Callable[[str], None] = _to_stderr,
 ) -> Identity:
     """Change what is given, and keep the rest. `relocate` takes this process's address."""
@@ -38,7 +39,7 @@ def set_up(
             "A new verifier needs: sayso verifier setup --trust ROOT.pem --name NAME --provider WHO"
         )
     engine = engine or (before.engine if before else "neural")
-    say(set_up_words_model(engine, say=say))
+    say(set_up_words_model(engine, say=say, install=install_words_model))
     pool.self_test(pool.engine_choice(engine))
     with transaction.atomic():
         verifier = identity.configure(engine=engine, trusted_root=roots)

@@ -87,7 +87,8 @@ def _serve_verifier(port: int | None) -> None:
     from sayso.server import require_free_port, serve_forever
 
     require_free_port()
-    about = summary(set_up(relocate=True), now=datetime.now(UTC))
+    # A words model that arrived with a restart would change the digest, and void the manifest.
+    about = summary(set_up(relocate=True, install_words_model=False), now=datetime.now(UTC))
     serve_forever(f"\n{about}\n\nThe verifier is running. Ctrl-C stops it.")
 
 

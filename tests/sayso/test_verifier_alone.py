@@ -70,7 +70,10 @@ def test_a_verifier_alone_from_its_set_up_to_an_altered_threshold(instance, tmp_
         verifier.stop()
         with pytest.raises(ServiceUnreachableError):
             observe(renewed, report, now=timezone.now())
+        # Only set-up installs a words model. Here an attempt would be refused, and stop the start.
+        verifier.settings = {"SAYSO_WORDS_MODEL": tmp_path / "absent.safetensors"}
         verifier.restart(threshold=-0.9)
+        verifier.settings = {}
         assert "has changed since it was certified" in verifier.greeting
         assert [check.name for check in observe(renewed, report, now=timezone.now())] == ["digest"]
         with pytest.raises(CategoryNotCertifiedError, match="has changed"):

@@ -23,6 +23,7 @@ class RemoteVerifier:
         self.home, self.code = folder / "home", folder / "code"
         self.engine, self.port, self.name = engine, port or free_port(), name or f"Acme {engine}"
         self.url = f"http://localhost:{self.port}"
+        self.settings = {}
         self.output, self._process = folder / "output.txt", None
         for package in ("verifier", "voicecore"):
             shutil.copytree(places.REPOSITORY / package, self.code / package)
@@ -73,7 +74,7 @@ class RemoteVerifier:
         self.start()
 
     def _command(self, *arguments):
-        more = {"SAYSO_VERIFIER_WORKERS": 1, "PYTHONPATH": places.REPOSITORY}
+        more = {"SAYSO_VERIFIER_WORKERS": 1, "PYTHONPATH": places.REPOSITORY, **self.settings}
         if self.engine == "neural":
             more["SAYSO_SPEAKER_MODEL"] = places.SPEAKER_MODEL.resolve()
         return {

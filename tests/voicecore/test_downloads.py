@@ -101,6 +101,14 @@ def test_a_stalled_hub_is_given_up_on(hub, tmp_path, monkeypatch, revision):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_hub_that_would_take_too_long_is_given_up_on(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(downloads, "TRIAL_SECONDS", 0)
+    assert fetch(FILE, tmp_path / "quick enough").read_bytes() == WEIGHTS
+    with pytest.raises(ModelUnavailableError, match="too long"):
+        fetch(replace(FILE, size=10**15), tmp_path / "too slow")
+    assert not list((tmp_path / "too slow").iterdir())
+
+
 def test_an_unreachable_hub_is_reported(tmp_path, monkeypatch):
     with socket.socket() as bound_but_not_listening:
         bound_but_not_listening.bind(("127.0.0.1", 0))

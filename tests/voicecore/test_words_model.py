@@ -1,6 +1,8 @@
 """Getting the second opinion's model, and going without it. Nothing here downloads it."""
 
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
@@ -65,6 +67,23 @@ def test_a_setting_that_names_other_weights_is_an_error(requests, tmp_path, monk
     with pytest.raises(ModelUnavailableError, match=SETTING):
         words_model_if_possible(tmp_path / "models", say=pytest.fail)
     assert requests == []
+
+
+def test_installs_at_once_fetch_once_and_clear_what_a_killed_one_left(tmp_path, monkeypatch):
+    fetched = []
+
+    def fetch(file, folder):
+        fetched.append(file)
+        time.sleep(0.1)  # For the others to arrive.
+
+    monkeypatch.delenv(SETTING)
+    monkeypatch.setattr(words_model, "fetch", fetch)
+    monkeypatch.setattr(words_model, "_convert", lambda weights, draft: None)
+    (tmp_path / ".partial-words" / "model").mkdir(parents=True)
+    with ThreadPoolExecutor(3) as threads:
+        found = set(threads.map(words_model.fetch_words_model, [tmp_path] * 3))
+    assert len(fetched) == 1
+    assert found == set(tmp_path.iterdir()) == {installed_words_model(tmp_path)}
 
 
 def test_a_damaged_model_fails_its_self_test(tmp_path):
