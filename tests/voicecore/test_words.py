@@ -54,6 +54,16 @@ def test_one_key_word_that_is_clearly_another_fails_the_reading(voice, said, ask
     assert (result.passed, result.missed) == (False, (asked.lower(),))
 
 
+def test_words_that_run_together_in_a_prompt_are_not_taken_for_others():
+    """Here "Alaska, a" sounds more like "Lasker, a", and "the original" like "the regional"."""
+    for prompt in (
+        "At the stadium in Alaska, a helpful composer inspected the expensive necklace recently.",
+        "At the hospital in Canada, a sensible gardener requested the original thermometer "
+        "yesterday.",
+    ):
+        assert check_words(say("ljspeech", prompt), prompt).passed
+
+
 @both_voices
 def test_another_form_of_a_word_is_no_swap(voice):
     text = PROMPT.replace("examined", "examines").replace("instrument", "instruments")

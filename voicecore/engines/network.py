@@ -32,7 +32,7 @@ def _without_last_relu(weights: Path) -> tuple[bytes, bool]:
     operator = memoryview(content)
     for number in (_GRAPH, _NODE, _OPERATOR):  # Nodes stand in the order in which they run.
         operator = _last_field(operator, number)
-    if rectified := operator == b"Relu":
+    if rectified := bytes(operator) == b"Relu":
         operator[:] = b"Mean"  # Of one input, so the identity, and with a name just as long.
     return bytes(content), rectified
 

@@ -11,10 +11,10 @@ from voicecore.words import rule
 from voicecore.words.acoustics import Frames, acoustic_model
 from voicecore.words.alignment import Alignment, align, word_spans
 from voicecore.words.features import FRAME_SIZE, extract
-from voicecore.words.keywords import is_swapped
+from voicecore.words.keywords import is_swapped, rivals_in_a_prompt
 from voicecore.words.lexicon import Word, read_words
 from voicecore.words.opinion import SecondOpinion, open_recogniser
-from voicecore.words.rivals import best_rivals
+from voicecore.words.rivals import best_rivals, is_prompt
 from voicecore.words.vocabulary import vocabulary
 
 # Each is about 300 words of prose. They bound the time and memory of the search.
@@ -92,6 +92,8 @@ def _judge(
     if not rule.is_the_sentence(alignment, words, opinion):
         return False, unclear
     usual_fit = rule.mean_fit(alignment, [n for n, word in enumerate(words) if word.pronunciations])
+    if is_prompt(words):
+        rivals = {n: rivals_in_a_prompt(rivals[n], has_opinion=bool(opinion)) for n in content}
     swapped = {
         n
         for n in content

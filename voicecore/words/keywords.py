@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from voicecore.words.lexicon import Word
 from voicecore.words.opinion import SecondOpinion
 from voicecore.words.recogniser.spelling import ANY_WORD
-from voicecore.words.rivals import Rival
+from voicecore.words.rivals import SLOT_MATE, Rival
 
 # All in nats, for a word of six phones from a clear reader.
 _LEAST_DOUBT, _SURE_ALONE, _SURE_TOGETHER = 6.0, 42.0, 58.0
@@ -20,6 +20,7 @@ _CLEAR_FIT, _CLEAREST_FIT, _NATS_BY_FIT = 2.4, 2.6, 15.0
 _MURKY_FIT, _NATS_BY_MURK = 2.0, 60.0  # Below this fit, the second opinion errs often too.
 _USUAL_PHONES, _MOST_PHONES, _NATS_BY_PHONE = 6, 9, 4.5
 _COMMON_RANK, _RARITY_WEIGHT = 1_000, 3.0
+_RAREST_IN_A_PROMPT = 10_000
 
 # An unlike word is no rival's, but shows as a poor fit, and as letters far from the spelling.
 _USUAL_SHORTFALL, _NATS_BY_SHORTFALL = 2.0, 30.0
@@ -49,6 +50,16 @@ def is_swapped(
     gains[-1] -= _USUAL_SPELLING_COST
     together = [*(rival.nats for rival in rivals), misfit] + _OPINION_WEIGHT * gains
     return bool(together.max() > _SURE_TOGETHER + 2 * allowance + murk)
+
+
+def rivals_in_a_prompt(rivals: Sequence[Rival], *, has_opinion: bool) -> list[Rival]:
+    """Only a word of the same slot can come from an earlier check, so others need a good case.
+
+    Right readings would otherwise fail on "the original" as "the regional", or "Alaska, a" as
+    "Lasker, a".
+    """
+    rarest = _RAREST_IN_A_PROMPT if has_opinion else SLOT_MATE
+    return [rival for rival in rivals if rival.rank <= rarest]
 
 
 def _rarity(rival: Rival) -> float:

@@ -62,6 +62,11 @@ def best_rivals(
     return sorted(rivals, key=lambda rival: -rival.nats)
 
 
+def is_prompt(words: Sequence[Word]) -> bool:
+    """Whether the text has a word of every slot, as our own prompts do."""
+    return {_SLOT_OF.get(word.text) for word in words} >= SLOTS.keys()
+
+
 def _field(word: Word) -> list[Neighbour]:
     slot = map(str.lower, SLOTS.get(_SLOT_OF.get(word.text, ""), ()))
     mates = [

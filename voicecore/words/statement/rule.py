@@ -6,6 +6,7 @@ import numpy as np
 
 from voicecore.dsp.spectra import Floats
 from voicecore.statements import Role
+from voicecore.statements.fresh import FRESH_WORDS
 from voicecore.statements.numbers import SCALES
 from voicecore.words import rule
 from voicecore.words.keywords import is_swapped
@@ -37,12 +38,13 @@ _UNCLEAR_FIT, _STRAY_NATS_BY_FIT = 1.5, 100.0  # An unclear reader has such runs
 
 
 def key_words(reading: Reading, script: Sequence[Line]) -> list[int]:
-    """Return the places of the long words, but for names, and figures, which have contests."""
+    """Return the places of the long words, but for names and those that have contests."""
     return [
         place
         for place, said in enumerate(reading.words)
         if len(said.phones) >= rule.KEY_PHONES
         and not said.figure
+        and not (said.word in FRESH_WORDS and script[said.phrase].role is Role.FRESH)
         and script[said.phrase].role is not Role.NAME
     ]
 
