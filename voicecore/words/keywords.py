@@ -20,7 +20,7 @@ _CLEAR_FIT, _CLEAREST_FIT, _NATS_BY_FIT = 2.4, 2.6, 15.0
 _MURKY_FIT, _NATS_BY_MURK = 2.0, 60.0  # Below this fit, the second opinion errs often too.
 _USUAL_PHONES, _MOST_PHONES, _NATS_BY_PHONE = 6, 9, 4.5
 _COMMON_RANK, _RARITY_WEIGHT = 1_000, 3.0
-_RAREST_IN_A_PROMPT = 10_000
+_RAREST_IN_A_PROMPT, _LEAD_IN_A_PROMPT = 10_000, 20.0
 
 # An unlike word is no rival's, but shows as a poor fit, and as letters far from the spelling.
 _USUAL_SHORTFALL, _NATS_BY_SHORTFALL = 2.0, 30.0
@@ -58,8 +58,12 @@ def rivals_in_a_prompt(rivals: Sequence[Rival], *, has_opinion: bool) -> list[Ri
     Right readings would otherwise fail on "the original" as "the regional", or "Alaska, a" as
     "Lasker, a".
     """
-    rarest = _RAREST_IN_A_PROMPT if has_opinion else SLOT_MATE
-    return [rival for rival in rivals if rival.rank <= rarest]
+    return [
+        rival
+        for rival in rivals
+        if rival.rank == SLOT_MATE
+        or (has_opinion and rival.rank <= _RAREST_IN_A_PROMPT and rival.nats > _LEAD_IN_A_PROMPT)
+    ]
 
 
 def _rarity(rival: Rival) -> float:
