@@ -8,6 +8,7 @@ from bca.log.models import Record
 from bca.protocol.messages import Category, Finding
 from bca.services import inspections, manifests, monitoring, suspensions
 from bca.services.directory import default_service_id
+from bca.services.models import Service
 from bca.services.suspensions import Reason
 from common import outbox
 from common.models import Job
@@ -146,6 +147,7 @@ def test_one_that_misbehaves_is_suspended_at_the_first_visit(alerts, monkeypatch
 
 def test_a_busy_verifier_is_given_time_and_then_shown_as_an_outage(wait, settings):
     service_id = default_service_id()
+    Service.objects.update(visited_at=timezone.now())  # The instance may be minutes old.
     wait(seconds=settings.MONITOR_EVERY_S)
     with ExitStack() as places:
         for _ in range(settings.VERIFIER_WORKERS * PLACES_PER_WORKER):
