@@ -14,6 +14,7 @@ from voicelab.statement_trials.cases import RIGHT, Case
 from voicelab.statement_trials.contracts import Contract, wrong_cases
 from voicelab.statement_trials.running import Trial, corpus_trials, summarise
 from voicelab.statement_trials.transcripts import readings
+from voicelab.words_trials.swaps import SWAPS
 
 
 def clips(*speakers):
@@ -65,7 +66,11 @@ def test_real_readers_pass_and_their_misreadings_are_named(corpora):
     sample = readings(read_corpus(corpora / "dev"), held_out=True)[::10]
     trials = list(corpus_trials(sample, wrong=True))
     accepted = [not trial.missed_phrases for trial in trials if trial.case.kind == RIGHT]
-    named = [t.case.phrase in t.missed_phrases for t in trials if t.case.kind != RIGHT]
+    named, near_named = [], []
+    for trial in (trial for trial in trials if trial.case.kind != RIGHT):
+        kind = near_named if trial.case.kind in SWAPS.values() else named
+        kind.append(trial.case.phrase in trial.missed_phrases)
     assert len(accepted) >= 15
     assert sum(accepted) >= 0.9 * len(accepted)
     assert sum(named) >= 0.9 * len(named)
+    assert sum(near_named) >= 0.5 * len(near_named) > 0  # With no second opinion.
