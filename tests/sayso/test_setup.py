@@ -2,31 +2,21 @@ import json
 import shutil
 import socket
 import stat
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
 from django.core.management import call_command
 
 from tests.support.instances import sayso, serving
+from tests.support.receivers import answer, receiving
 
 PUBLIC = {"SAYSO_URL": "https://id.example.com", "EMAIL_URL": "smtp://127.0.0.1:1"}
 
 
 @pytest.fixture(scope="module")
 def refusing_hub():
-    class Refuse(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_error(403)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Refuse) as hub:
-        threading.Thread(target=hub.serve_forever, daemon=True).start()
-        yield {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}"}
-        hub.shutdown()
+    with receiving(answer(403)) as hub:
+        yield {"HF_ENDPOINT": hub.url}
 
 
 @pytest.fixture(scope="module")

@@ -1,12 +1,11 @@
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from sayso.cli import main
+from tests.support.receivers import answer, receiving
 from tests.support.voices import say
 from tests.voicecore.speech import ENROLMENT, LOGINS, voiceprint
 from voicecore.audio import encode_wav
@@ -36,19 +35,10 @@ def speech(folder):
 
 @pytest.fixture
 def refusing_hub(speech, monkeypatch):
-    class Forbidden(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_error(403)
-
-        def log_message(self, *args):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Forbidden) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+    with receiving(answer(403)) as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         yield
-        server.shutdown()
 
 
 def run(*arguments):

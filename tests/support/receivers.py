@@ -27,10 +27,13 @@ def answer(status=200, body=b"", **headers):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.received.append(Received(self.path, self.headers, body))
         with suppress(OSError):  # The client may have hung up on purpose.
             self.server.reply(self)
+
+    def do_GET(self):
+        self.do_POST()
 
     def log_message(self, *_):
         pass

@@ -1,14 +1,13 @@
 """Getting the second opinion's model, and going without it. Nothing here downloads it."""
 
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from tests.support.receivers import answer, receiving
 from voicecore import words_model
 from voicecore.errors import ModelUnavailableError, SelfTestError
 from voicecore.words import load_words, opinion
@@ -21,23 +20,11 @@ from voicecore.words_model import SETTING, installed_words_model, words_model_if
 @pytest.fixture
 def requests(monkeypatch):
     """What a hub that refuses everything was asked for."""
-    asked = []
-
-    class Refuse(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_error(403)
-
-        def log_message(self, *args):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Refuse) as hub:
-        threading.Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
+    with receiving(answer(403)) as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv(SETTING)
-        yield asked
-        hub.shutdown()
+        yield hub.received
 
 
 def test_a_failed_download_is_reported_and_leaves_nothing(requests, tmp_path):
@@ -45,7 +32,7 @@ def test_a_failed_download_is_reported_and_leaves_nothing(requests, tmp_path):
     assert words_model_if_possible(tmp_path, say=said.append) is None
     assert "403" in said[-1]
     assert "without a second opinion" in said[-1]
-    assert [words_model.WAV2VEC2.revision in path for path in requests] == [True]
+    assert [words_model.WAV2VEC2.revision in each.path for each in requests] == [True]
     assert list(tmp_path.iterdir()) == []
 
 
