@@ -1,13 +1,11 @@
 """A calibration from start to end."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from voicecore.cards import ModelCard
-from voicecore.dsp.spectra import Floats
 from voicecore.engines.selftest import probe_embeddings
-from voicelab.calibration.cards import make_card
-from voicelab.calibration.fitting import Fit, fit
+from voicelab.calibration.cards import Calibration, make_card
+from voicelab.calibration.fitting import fit
 from voicelab.calibration.recipes import RECIPES
 from voicelab.calibration.speakers import EmbedderSource, Speaker, embed_corpus, open_embedder
 from voicelab.calibration.validation import (
@@ -17,24 +15,17 @@ from voicelab.calibration.validation import (
     measure_enrolment,
 )
 from voicelab.conditions import Condition, describe, notes_on, open_conditions
-from voicelab.corpus import Corpus, Role, clip_digest
+from voicelab.conditions.catalogue import GROUPS
+from voicelab.corpus import Corpus, Role
 from voicelab.errors import BadCorpusError
 from voicelab.evaluation.preflight import require_audio, require_trials
 from voicelab.evaluation.stages import Progress
 from voicelab.trials import Evaluation
 
 # Always there: the threshold must hold in each, and `phone` calibrates the narrow band.
-CONDITIONS = ("clean", "noise", "room", "phone")
+CONDITIONS = GROUPS["standard"]
 
 _LEAST_SPEAKERS = 20  # Halved, then cut in four, and each part still needs an impostor.
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Calibration:
-    card: ModelCard
-    fitted: Fit  # On all the speakers.
-    probe: Floats  # The answer that the engine's self-test expects.
-    held_out: Evaluation
 
 
 def calibrate(
@@ -97,11 +88,10 @@ def _require_corpora(corpora: Sequence[Corpus], tried: Sequence[Corpus], *, repe
 
 
 def _require_apart(corpora: Sequence[Corpus]) -> None:
-    found_in: dict[tuple[str, int], str] = {}
+    found_in: dict[str, str] = {}
     for corpus in corpora:
         for clip in corpus.clips:
-            # By size too, since a short digest alone would collide in large corpora.
-            first = found_in.setdefault((clip_digest(clip), clip.path.stat().st_size), corpus.name)
+            first = found_in.setdefault(clip.sha256(), corpus.name)
             if first != corpus.name:
                 raise BadCorpusError(
                     f"{clip.path} is in {first} too. The corpora must not share people."

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from voicecore.cards import EnrolmentMeasurement, Measurement, ModelCard, calibration_files
+from voicecore.dsp.spectra import Floats
+from voicelab.calibration.fitting import Fit
 from voicelab.calibration.validation import HALVINGS
 from voicelab.corpus import Corpus, clip_digest
 from voicelab.corpus.clips import by_speaker
@@ -17,8 +18,13 @@ from voicelab.metrics import equal_error_rate
 from voicelab.storage import write_parameters
 from voicelab.trials import Evaluation, Trials
 
-if TYPE_CHECKING:
-    from voicelab.calibration.calibrating import Calibration
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Calibration:
+    card: ModelCard
+    fitted: Fit  # On all the speakers.
+    probe: Floats  # The answer that the engine's self-test expects.
+    held_out: Evaluation
 
 
 def make_card(
@@ -52,7 +58,7 @@ def make_card(
     )
 
 
-def write_calibration(calibration: "Calibration", out: Path) -> None:
+def write_calibration(calibration: Calibration, out: Path) -> None:
     card_file, backends_file = calibration_files(calibration.card.engine, out)
     arrays = {
         # Half precision is plenty for the matrices, and keeps the package small.

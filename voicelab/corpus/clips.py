@@ -44,6 +44,10 @@ class Clip:
         except VoiceError as error:
             raise BadCorpusError(f"{self.path}: {error}") from error
 
+    def sha256(self) -> str:
+        with self.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Corpus:
@@ -99,8 +103,7 @@ def by_speaker(clips: Iterable[Clip]) -> dict[str, list[Clip]]:
 
 def clip_digest(clip: Clip) -> str:
     """Enough to know the file again, and too little to say anything else about it."""
-    with clip.path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:8]
+    return clip.sha256()[:8]
 
 
 def _shuffled(items: list[Item], rng: np.random.Generator) -> list[Item]:

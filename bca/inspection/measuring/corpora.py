@@ -47,15 +47,10 @@ def sendable(corpus: Corpus, *, progress: Progress = lambda _: None) -> Corpus:
 def corpus_sha256(corpus: Corpus) -> str:
     """Of each clip's speaker, role, text and content, wherever the files lie."""
     lines = sorted(
-        json.dumps([clip.speaker, clip.role, clip.text, _sha256(clip)]) + "\n"
+        json.dumps([clip.speaker, clip.role, clip.text, clip.sha256()]) + "\n"
         for clip in trial_clips(corpus)
     )
     return hashlib.sha256("".join(lines).encode()).hexdigest()
-
-
-def _sha256(clip: Clip) -> str:
-    with clip.path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _has_words(clip: Clip) -> bool:
